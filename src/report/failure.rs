@@ -1,0 +1,83 @@
+//! A failure as text, for the terminal and for the reports that quote it.
+
+use std::fmt::Write;
+
+use console::{Style, measure_text_width};
+
+use crate::outcome::{Failure, Outcome, Place, RunOutcome, Section, SectionKind};
+use crate::text::visible;
+
+/// The tester and arguments of a run, or nothing for a plain `base` run.
+pub fn run_label(run: &RunOutcome) -> Option<String> {
+    let (tester, args) = (visible(&run.tester), visible(&run.args));
+    match (&*tester, &*args) {
+        ("base", "") => None,
+        (_, "") => Some(tester.into_owned()),
+        _ => Some(format!("{tester}: {args}")),
+    }
+}
+
+/// Every failure of a test without colour, each under the name of its run.
+pub fn plain_failures(outcome: &Outcome) -> String {
+    let blocks = outcome.all_failures().map(|(run, failure)| {
+        let label = run.and_then(run_label).map(|label| format!("({label})\n"));
+        label.unwrap_or_default() + &render(failure, false)
+    });
+    blocks.collect::<Vec<_>>().join("\n")
+}
+
+/// Whole lines, all indented, so that none can pose as a result line.
+pub fn render(failure: &Failure, colour: bool) -> String {
+    let paint = Style::new().force_styling(colour);
+    let message = visible(&failure.message);
+    let mut text = match &failure.place {
+        Some(place) => quote(place, &message, &paint),
+        None => format!("  {}\n", paint.clone().bold().apply_to(message)),
+    };
+    for section in &failure.sections {
+        text += &render_section(section, colour);
+    }
+    if let Some(rerun) = &failure.rerun {
+        _ = writeln!(text, "\n  {} {}", paint.bold().apply_to("rerun:"), visible(rerun));
+    }
+    text
+}
+
+fn quote(place: &Place, message: &str, paint: &Style) -> String {
+    let (frame, alarm) = (paint.clone().blue().bold(), paint.clone().red().bold());
+    let number = place.line.to_string();
+    let margin = " ".repeat(number.len() + 1);
+    let width = |range| place.text.get(range).map_or(0, |part| measure_text_width(&visible(part)));
+    let (start, end) = place.mark;
+    let pointer = format!("{} {message}", "^".repeat(width(start..end).max(1)));
+    let bar = frame.apply_to("|");
+    format!(
+        "{margin}{} {}:{number}\n{margin} {bar}\n {} {bar} {}\n{margin} {bar} {}{}\n",
+        frame.apply_to("-->"),
+        visible(&place.file),
+        frame.apply_to(&number),
+        visible(&place.text),
+        " ".repeat(width(0..start)),
+        alarm.apply_to(pointer),
+    )
+}
+
+pub fn render_section(section: &Section, colour: bool) -> String {
+    let paint = Style::new().force_styling(colour);
+    let (red, green, dim) = (paint.clone().red(), paint.clone().green(), paint.clone().dim());
+    let mut text = format!("\n  {}", paint.clone().bold().apply_to(visible(&section.title)));
+    if section.kind == SectionKind::Diff {
+        _ = write!(text, "  {}  {}", red.apply_to("- expected"), green.apply_to("+ actual"));
+    }
+    text.push('\n');
+    for line in section.text.lines().map(visible) {
+        _ = match (section.kind, line.chars().next()) {
+            (SectionKind::Output, _) => writeln!(text, "    {} {line}", dim.apply_to("|")),
+            (SectionKind::Diff, Some('-')) => writeln!(text, "    {}", red.apply_to(line)),
+            (SectionKind::Diff, Some('+')) => writeln!(text, "    {}", green.apply_to(line)),
+            (SectionKind::Diff, Some('@')) => writeln!(text, "    {}", dim.apply_to(line)),
+            (SectionKind::Diff, _) => writeln!(text, "    {line}"),
+        };
+    }
+    text
+}

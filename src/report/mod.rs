@@ -1,0 +1,3 @@
+//! Reports. Each only reads events.
+
+pub mod failure;
