@@ -1,0 +1,85 @@
+//! Writes the CHECK lines of an LLVM IR test, in the format of LLVM's `update_test_checks.py`.
+//!
+//! `source` takes the old checks out of the test and `module` reads what each RUN line printed.
+//! `functions` and `globals` then decide which prefix checks what, and `patterns` turns IR into
+//! FileCheck patterns. Nothing here starts a process or touches a file.
+
+mod functions;
+mod globals;
+mod locals;
+mod module;
+mod names;
+mod note;
+mod options;
+mod patterns;
+mod source;
+mod values;
+mod writer;
+
+#[cfg(test)]
+mod tests;
+
+use bstr::ByteSlice;
+
+pub use note::{Origin, origin};
+
+use module::Module;
+use source::Source;
+use writer::Writer;
+
+/// What one `TOOL ... | FileCheck ...` RUN line printed.
+#[derive(Debug, Clone)]
+pub struct ToolOutput {
+    /// The RUN line's text before `| FileCheck`, as written.
+    pub tool_command: String,
+    /// FileCheck's prefixes, in the order given; `CHECK` if it was given none.
+    pub prefixes: Vec<String>,
+    pub output: Vec<u8>,
+}
+
+/// Whether this output is an LLVM IR module with at least one function definition.
+pub fn is_ir(output: &[u8]) -> bool {
+    module::defines_function(&output.to_str_lossy())
+}
+
+/// The program that the test's NOTE line names with `--tool`. Only its RUN lines are to be used.
+pub fn tool(test: &[u8]) -> Option<String> {
+    note::options(test).ok()?.tool
+}
+
+/// The test with its checks for these prefixes written anew and its NOTE line in place.
+///
+/// Every line that is not a check is kept as it was. The error is a one-line reason for the user.
+pub fn regenerate(test: &[u8], outputs: &[ToolOutput]) -> Result<Vec<u8>, String> {
+    let options = note::options(test)?;
+    let texts: Vec<_> = outputs.iter().map(|o| o.output.to_str_lossy()).collect();
+    let runs: Vec<_> = std::iter::zip(outputs, &texts)
+        .map(|(output, text)| Run {
+            command: output.tool_command.trim(),
+            prefixes: &output.prefixes,
+            module: Module::parse(text, &options),
+        })
+        .collect();
+    let prefixes = outputs.iter().flat_map(|output| &output.prefixes);
+    let source = Source::read(test, &prefixes.map(String::as_str).collect(), &options)?;
+    Writer::new(&runs, &source, &options).write(test)
+}
+
+/// A RUN line, with its output taken apart.
+struct Run<'a> {
+    command: &'a str,
+    prefixes: &'a [String],
+    module: Module<'a>,
+}
+
+impl<'a> Run<'a> {
+    fn uses(&self, prefix: &str) -> bool {
+        self.prefixes.iter().any(|own| own == prefix)
+    }
+
+    /// Each prefix, with the list up to and including it: the prefixes whose variables it may use.
+    fn scopes(&self) -> impl Iterator<Item = (&'a str, &'a [String])> + use<'a> {
+        let prefixes = self.prefixes;
+        (0..prefixes.len()).map(move |at| (prefixes[at].as_str(), &prefixes[..=at]))
+    }
+}

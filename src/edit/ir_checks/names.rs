@@ -1,0 +1,196 @@
+//! Chooses the names of a function's FileCheck variables.
+//!
+//! A variable keeps the name that it had in the old checks wherever the two can be lined up, so
+//! that one new instruction does not renumber every `TMP` after it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+/// Names settled in one round tell look-alike lines apart in the next. Few need more than two.
+const ROUNDS: usize = 4;
+
+/// Stands for a variable in a [`Shape`].
+pub const HOLE: char = '\0';
+
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\[\[[A-Za-z_][A-Za-z0-9_]*(?::.*?)?\]\]").expect("the pattern is valid")
+});
+
+/// A check with its variables taken out.
+pub struct Shape<V> {
+    pub text: String,
+    pub variables: Vec<V>,
+}
+
+/// A new check. Its local variables are given by index, and its global ones are `None`.
+pub type NewShape = Shape<Option<usize>>;
+
+/// The variable name that an IR name suggests. A number goes after `stem`.
+pub fn natural(name: &str, stem: &str, clash_prefix: &str) -> String {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+    let upper = name.to_ascii_uppercase();
+    let prefix = match upper.strip_prefix(stem) {
+        Some(number) if is_number(number) => clash_prefix,
+        _ if upper.starts_with(|c: char| c.is_ascii_digit()) => stem,
+        _ => "",
+    };
+    let legal = |c: char| match c.is_ascii_alphanumeric() {
+        true => c.to_ascii_uppercase(),
+        false => '_',
+    };
+    prefix.chars().chain(upper.chars()).map(legal).collect()
+}
+
+#[derive(Clone)]
+pub struct Names {
+    chosen: Vec<Option<String>>,
+    taken: HashSet<String>,
+}
+
+impl Names {
+    pub fn new(count: usize) -> Self {
+        Self {
+            chosen: vec![None; count],
+            taken: HashSet::new(),
+        }
+    }
+
+    /// Gives the variable this name, unless it has one or the name is in use.
+    pub fn offer(&mut self, variable: usize, name: &str) -> bool {
+        let accepted = self.chosen[variable].is_none() && self.taken.insert(name.to_owned());
+        if accepted {
+            self.chosen[variable] = Some(name.to_owned());
+        }
+        accepted
+    }
+
+    /// Takes over the names of the old checks that have a counterpart among the new.
+    ///
+    /// `from_ir` are the names that the IR itself has for some variables. If the checks changed
+    /// and had these names already, they stay with their values rather than with their places, or
+    /// swapped operands would swap names.
+    pub fn inherit<'n>(
+        &mut self,
+        old: &[String],
+        new: &[NewShape],
+        from_ir: impl Iterator<Item = (usize, &'n str)>,
+        is_free: impl Fn(&str) -> bool,
+    ) {
+        let old: Vec<_> = old.iter().map(|check| shape_of(check)).collect();
+        let mut trial = self.clone();
+        let is_unchanged = |(old, new): (&Shape<&str>, &NewShape)| {
+            old.text == new.text.trim() && trial.adopt(&old.variables, &new.variables, &is_free)
+        };
+        if old.len() == new.len() && std::iter::zip(&old, new).all(is_unchanged) {
+            *self = trial;
+            return;
+        }
+        let old_names: HashSet<_> = old.iter().flat_map(|shape| &shape.variables).collect();
+        for (variable, name) in from_ir {
+            if old_names.contains(&name) && is_free(name) {
+                self.offer(variable, name);
+            }
+        }
+        for _ in 0..ROUNDS {
+            let settled = self.taken.len();
+            if settled == self.chosen.len() {
+                break;
+            }
+            for (old_at, new_at) in self.line_up(&old, new) {
+                self.adopt(&old[old_at].variables, &new[new_at].variables, &is_free);
+            }
+            if settled == self.taken.len() {
+                break;
+            }
+        }
+    }
+
+    /// Every variable's name. One that has none yet gets the one it wants, or a numbered variant.
+    pub fn finish(mut self, wanted: &[String], is_free: impl Fn(&str) -> bool) -> Vec<String> {
+        for (variable, name) in wanted.iter().enumerate() {
+            if is_free(name) {
+                self.offer(variable, name);
+            }
+        }
+        let mut next_numbers = HashMap::<&str, u64>::new();
+        for (variable, name) in wanted.iter().enumerate() {
+            while self.chosen[variable].is_none() {
+                let base = name.trim_end_matches(|c: char| c.is_ascii_digit());
+                let own_number = name[base.len()..].parse::<u32>().unwrap_or(1);
+                let number = next_numbers.entry(base).or_default();
+                *number = (*number + 1).max(own_number.into());
+                let variant = format!("{base}{number}");
+                if is_free(&variant) {
+                    self.offer(variable, &variant);
+                }
+            }
+        }
+        self.chosen.into_iter().flatten().collect()
+    }
+
+    /// Pairs of old and new checks that are the same but for names not yet settled.
+    fn line_up(&self, old: &[Shape<&str>], new: &[NewShape]) -> Vec<(usize, usize)> {
+        let mut ids = HashMap::new();
+        let mut id_of = |key| {
+            let unused = ids.len();
+            *ids.entry(key).or_insert(unused)
+        };
+        let old_name = |name: &&str| self.taken.get(*name);
+        let new_name = |variable: &Option<usize>| self.chosen[(*variable)?].as_ref();
+        let old_ids = old.iter().map(|s| id_of(s.key(old_name))).collect_vec();
+        let new_ids = new.iter().map(|s| id_of(s.key(new_name))).collect_vec();
+        capture_diff_slices(Algorithm::Myers, &old_ids, &new_ids)
+            .iter()
+            .filter(|change| change.tag() == DiffTag::Equal)
+            .flat_map(|change| change.old_range().zip(change.new_range()))
+            .collect()
+    }
+
+    /// Takes all of one line's names or none: a contradiction means that it only looked alike.
+    fn adopt(
+        &mut self,
+        old: &[&str],
+        new: &[Option<usize>],
+        is_free: impl Fn(&str) -> bool,
+    ) -> bool {
+        let pairs: Vec<_> = std::iter::zip(new, old)
+            .filter_map(|(&variable, &name)| Some((variable?, name)))
+            .unique()
+            .collect();
+        let fits = |&(variable, name): &(usize, &str)| match &self.chosen[variable] {
+            Some(chosen) => chosen == name,
+            None => !self.taken.contains(name) && is_free(name),
+        };
+        let is_consistent = pairs.iter().all(fits)
+            && pairs.iter().map(|(variable, _)| variable).all_unique()
+            && pairs.iter().map(|(_, name)| name).all_unique();
+        if is_consistent {
+            for (variable, name) in pairs {
+                self.offer(variable, name);
+            }
+        }
+        is_consistent
+    }
+}
+
+impl<V> Shape<V> {
+    fn key<N>(&self, name: impl Fn(&V) -> N) -> (&str, Vec<N>) {
+        (self.text.trim(), self.variables.iter().map(name).collect())
+    }
+}
+
+fn shape_of(check: &str) -> Shape<&str> {
+    let (mut text, mut variables, mut done) = (String::new(), Vec::new(), 0);
+    for found in VARIABLE.find_iter(check) {
+        text.push_str(&check[done..found.start()]);
+        text.push(HOLE);
+        variables.extend(found.as_str()[2..].split([':', ']']).next());
+        done = found.end();
+    }
+    text.push_str(&check[done..]);
+    Shape { text, variables }
+}
