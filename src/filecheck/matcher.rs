@@ -1,0 +1,178 @@
+//! Matches one check at a time, and keeps the variables up to date.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use super::check_file::{Check, CheckFile};
+use super::directive::Kind;
+use super::input::Input;
+use super::limits::Halt;
+use super::numeric::Unevaluable;
+use super::options::Options;
+use super::pattern::{Number, Piece};
+use super::regex::{Anchor, Machine, Program};
+use super::variables::{Values, VariableId};
+
+struct Capture {
+    variable: VariableId,
+    group: usize,
+    is_number: bool,
+}
+
+pub struct Matcher<'a> {
+    pub file: &'a CheckFile<'a>,
+    pub input: &'a Input,
+    pub options: &'a Options,
+    pub values: Values<'a>,
+    /// The check that was last prepared.
+    pub program: Program,
+    captures: Vec<Capture>,
+    machine: Machine<'a>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(
+        file: &'a CheckFile<'a>,
+        input: &'a Input,
+        options: &'a Options,
+        cancelled: &'a AtomicBool,
+    ) -> Self {
+        Self {
+            file,
+            input,
+            options,
+            values: file.initial_values.clone(),
+            program: Program::default(),
+            captures: Vec::new(),
+            machine: Machine::new(cancelled),
+        }
+    }
+
+    /// Makes `check`, with the present values of its variables, the one that is searched for.
+    pub fn prepare(&mut self, check: &Check) -> Result<(), Unevaluable> {
+        let (patterns, pieces) = (&self.file.patterns, self.file.pieces(check));
+        let refers_back = pieces.iter().any(|&piece| {
+            let regex = patterns.regex_of(piece);
+            matches!(piece, Piece::Repeat(_)) || regex.is_some_and(|it| it.has_back_references)
+        });
+        self.program.reset(self.options.ignore_case, refers_back);
+        self.captures.clear();
+        if check.kind == Kind::Empty {
+            self.program.push_value(b"\n");
+            self.program.push_anchor(Anchor::LineEnd);
+        }
+        let has_margins = check.covers_line && check.collapses_blanks;
+        if check.covers_line {
+            self.program.push_anchor(Anchor::LineStart);
+        }
+        if has_margins {
+            self.program.push_optional_spaces();
+        }
+        for &piece in pieces {
+            self.push_piece(piece, check, refers_back)?;
+        }
+        if has_margins {
+            self.program.push_optional_spaces();
+        }
+        if check.covers_line {
+            self.program.push_anchor(Anchor::LineEnd);
+        }
+        Ok(())
+    }
+
+    fn push_piece(
+        &mut self,
+        piece: Piece,
+        check: &Check,
+        refers_back: bool,
+    ) -> Result<(), Unevaluable> {
+        let patterns = &self.file.patterns;
+        let (defines, is_number) = match piece {
+            Piece::Define(variable, _) => (Some(variable), false),
+            Piece::Number(id) => (patterns.numbers[id].block.defines, true),
+            _ => (None, false),
+        };
+        let is_group =
+            defines.is_some() || (refers_back && matches!(piece, Piece::GroupedRegex(_)));
+        let group = is_group.then(|| self.program.open_group());
+        match (piece, patterns.regex_of(piece)) {
+            (_, Some(regex)) => self.program.push_regex(regex),
+            (Piece::Text(text), _) => self.program.push_text(text, check.collapses_blanks),
+            (Piece::Use(id), _) => {
+                let value = self.values.text(id).ok_or(Unevaluable::Undefined(id))?;
+                self.program.push_value(value);
+            }
+            (Piece::Repeat(id), _) => {
+                if let Some(capture) = self.captures.iter().rfind(|it| it.variable == id) {
+                    self.program.push_back_reference(capture.group);
+                }
+            }
+            (Piece::Number(id), _) => {
+                let digits = self.digits(&patterns.numbers[id])?;
+                self.program.push_text(digits.as_bytes(), false);
+            }
+            _ => {}
+        }
+        if let Some(group) = group {
+            self.program.close_group(group);
+            self.captures.extend(defines.map(|variable| Capture {
+                variable,
+                group,
+                is_number,
+            }));
+        }
+        Ok(())
+    }
+
+    /// The text that a numeric expression stands for.
+    pub fn digits(&self, Number { block, .. }: &Number) -> Result<String, Unevaluable> {
+        let Some(expression) = &block.expression else {
+            return Ok(String::new());
+        };
+        let value = expression.evaluate(&self.values)?;
+        block.format.write(&value).ok_or(Unevaluable::Negative)
+    }
+
+    /// The first match of the prepared check in `range` that starts at or after `from`.
+    pub fn search(
+        &mut self,
+        range: Range<usize>,
+        from: usize,
+    ) -> Result<Option<Range<usize>>, Halt> {
+        // A pattern made of empty variables matches nowhere in LLVM, rather than everywhere.
+        if self.program.is_empty() {
+            return Ok(None);
+        }
+        let base = range.start;
+        let haystack = self.input.haystack(range);
+        let found = self.machine.find(&self.program, haystack, from - base)?;
+        Ok(found.map(|found| base + found.start..base + found.end))
+    }
+
+    /// Whether the regular expression of a piece, if it has one, matches all of `range`.
+    pub fn accepts(&mut self, piece: usize, range: Range<usize>) -> bool {
+        let patterns = &self.file.patterns;
+        let Some(regex) = patterns.regex_of(patterns.pieces[piece]) else {
+            return false;
+        };
+        self.program
+            .reset(self.options.ignore_case, regex.has_back_references);
+        self.program.push_regex(regex);
+        matches!(self.search(range.clone(), range.start), Ok(Some(found)) if found == range)
+    }
+
+    /// Gives variables what they captured in the last search, whose range started at `base`.
+    pub fn bind(&mut self, base: usize) -> Result<(), Halt> {
+        let variables = &self.file.patterns.variables;
+        for capture in &self.captures {
+            let text = &self.input.text[base..][self.machine.group(capture.group)];
+            if capture.is_number {
+                let number = variables.format(capture.variable).read(text)?;
+                self.values.set_number(capture.variable, number);
+            } else {
+                self.values.set_text(capture.variable, text, variables);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! What the parsers share: a cursor over bytes, and an error that points at some of them.
+
+use std::ops::Range;
+
+use super::limits::Halt;
+
+/// A mistake in a check or an option.
+#[derive(Debug)]
+pub struct SyntaxError<'a> {
+    /// The offending text, as a slice of what was parsed.
+    pub at: &'a [u8],
+    pub message: String,
+    pub status: u8,
+}
+
+pub type Parsed<'a, T> = Result<T, SyntaxError<'a>>;
+
+impl<'a> SyntaxError<'a> {
+    pub fn new(at: &'a [u8], message: impl ToString) -> Self {
+        Self {
+            at,
+            message: message.to_string(),
+            status: 2,
+        }
+    }
+}
+
+/// Where `part` lies in `whole`, if it is a slice of it.
+pub fn span_in(whole: &[u8], part: &[u8]) -> Option<Range<usize>> {
+    let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    (start + part.len() <= whole.len()).then_some(start..start + part.len())
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+pub fn is_identifier(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+pub fn trim_blanks(text: &[u8]) -> &[u8] {
+    let mut cursor = Cursor(text);
+    cursor.skip_blanks();
+    let trailing = cursor.0.iter().rev().take_while(|&&b| is_blank(b)).count();
+    &cursor.0[..cursor.0.len() - trailing]
+}
+
+/// The text that is still to be read.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(pub &'a [u8]);
+
+impl<'a> Cursor<'a> {
+    pub fn peek(&self) -> Option<u8> {
+        self.0.first().copied()
+    }
+
+    pub fn next_byte(&mut self) -> Option<u8> {
+        self.0.split_off_first().copied()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn sees(&self, expected: &str) -> bool {
+        self.0.starts_with(expected.as_bytes())
+    }
+
+    #[inline]
+    pub fn eat(&mut self, expected: &str) -> bool {
+        let found = self.sees(expected);
+        if found {
+            self.take(expected.len());
+        }
+        found
+    }
+
+    pub fn take(&mut self, count: usize) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(count);
+        self.0 = rest;
+        taken
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        self.take(self.0.iter().take_while(|&&byte| wanted(byte)).count())
+    }
+
+    pub fn skip_blanks(&mut self) {
+        self.take_while(is_blank);
+    }
+
+    /// Reads a decimal number. Gives `None` when there is none, or it is too large.
+    pub fn number(&mut self) -> Option<usize> {
+        let digits = self.take_while(|byte| byte.is_ascii_digit());
+        str::from_utf8(digits).ok()?.parse().ok()
+    }
+
+    /// What was read since the cursor stood at `earlier`.
+    pub fn since(&self, earlier: Cursor<'a>) -> &'a [u8] {
+        &earlier.0[..earlier.0.len() - self.0.len()]
+    }
+
+    /// An error that points at the next byte.
+    pub fn error(&self, message: impl ToString) -> SyntaxError<'a> {
+        SyntaxError::new(&self.0[..self.0.len().min(1)], message)
+    }
+
+    pub fn within(&self, bound: Result<(), Halt>) -> Parsed<'a, ()> {
+        bound.map_err(|halt| self.error(halt))
+    }
+}
