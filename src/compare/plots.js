@@ -1,6 +1,6 @@
 // The scatter plot and the cactus plot, as data for a chart.
 
-import { formatCount, formatSeconds } from "../report/html/dom.js";
+import { countedTests, formatCount, formatSeconds } from "../report/html/dom.js";
 
 /**
  * @typedef {import("./chart.js").Axis} Axis
@@ -62,7 +62,7 @@ export function scatterPlot(timings, range, { ratio, minSeconds }) {
     return { x: axis.share(time), y: axis.share(Math.max(time * ratio, time + minSeconds)) };
   }).filter(({ y }) => y <= TIMED_SHARE);
   return {
-    label: `Scatter plot of ${formatCount(points.length)} tests`,
+    label: `Scatter plot of ${countedTests(points.length)}`,
     x: { ...axis, title: "CPU time before" },
     y: { ...axis, title: "CPU time after" },
     lines: [
@@ -96,9 +96,9 @@ export function cactusPlot(timings, range) {
     }));
     return { colour, path };
   });
-  const [before, after] = curves.map(({ path }) => formatCount(path.length));
+  const [before, after] = curves.map(({ path }) => path.length);
   return {
-    label: `Cactus plot: ${before} tests passed before, and ${after} after`,
+    label: `Cactus plot: ${countedTests(before)} passed before, and ${formatCount(after)} after`,
     x,
     y,
     lines: curves,

@@ -10,7 +10,7 @@ use crate::events::{Event, Report, Summary, Tally};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::report::failure::{plain_failures, render, run_label};
 use crate::report::html;
-use crate::report::junit::{headline, no_result};
+use crate::report::junit::{headline, main_failure, no_result};
 use crate::text::{clipped, counted, seconds, visible, visible_path};
 
 /// GitHub shows this many errors of a step, and as many warnings. It drops the rest unannounced.
@@ -115,7 +115,7 @@ impl Github {
     /// One annotation for a test, so that a test with many runs does not use up all ten.
     fn test_annotation(&self, outcome: &Outcome) -> String {
         let bare = Failure::new(headline(outcome));
-        let (run, failure) = outcome.all_failures().next().unwrap_or((None, &bare));
+        let (run, failure) = main_failure(outcome).unwrap_or((None, &bare));
         let mut title = format!("{} {}", status_label(outcome), visible(&outcome.test));
         if let Some(label) = run.and_then(run_label) {
             _ = write!(title, " ({label})");

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use crate::events::{Event, Report, Summary};
-use crate::outcome::{Outcome, Status};
+use crate::outcome::{Failure, Outcome, RunOutcome, Status};
 use crate::report::failure::plain_failures;
 use crate::text::{clipped, counted, visible};
 
@@ -152,14 +152,16 @@ fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
 
+/// The first failure that decided the status, which says more than that of a flaky run before it.
+pub(crate) fn main_failure(outcome: &Outcome) -> Option<(Option<&RunOutcome>, &Failure)> {
+    outcome
+        .all_failures()
+        .find_or_first(|(run, _)| run.is_none_or(|run| run.status == outcome.status))
+}
+
 /// Why a test did not simply pass, as one short line of printable text.
 pub(crate) fn headline(outcome: &Outcome) -> String {
-    // A failure of the run that decided the status says more than one of a flaky run before it.
-    let deciding = outcome
-        .all_failures()
-        .find(|(run, _)| run.is_none_or(|run| run.status == outcome.status));
-    let failure = deciding.or_else(|| outcome.all_failures().next());
-    let message = failure.map(|(_, failure)| failure.message.as_str());
+    let message = main_failure(outcome).map(|(_, failure)| failure.message.as_str());
     let reasons = outcome.runs.iter().map(|run| &run.reason);
     let reason = [&outcome.reason]
         .into_iter()

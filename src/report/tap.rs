@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::events::{Event, Report, Summary};
 use crate::outcome::{Outcome, Status};
 use crate::report::failure::plain_failures;
-use crate::report::junit::{headline, no_result};
+use crate::report::junit::{headline, main_failure, no_result};
 use crate::text::visible;
 
 pub struct Tap {
@@ -89,8 +89,8 @@ fn diagnostics(outcome: &Outcome) -> String {
     let quoted = |text: &str| Value::from(visible(text));
     let mut text = format!("  ---\n  status: {}\n", outcome.status);
     _ = writeln!(text, "  message: {}", quoted(&headline(outcome)));
-    let mut failures = outcome.all_failures().map(|(_, failure)| failure);
-    if let Some(place) = failures.find_map(|it| it.check.as_ref().or(it.place.as_ref())) {
+    let failure = main_failure(outcome).map(|(_, failure)| failure);
+    if let Some(place) = failure.and_then(|it| it.check.as_ref().or(it.place.as_ref())) {
         _ = writeln!(
             text,
             "  at:\n    file: {}\n    line: {}",

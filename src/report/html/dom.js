@@ -46,6 +46,14 @@ export function formatCount(count) {
 }
 
 /**
+ * @param {number} count
+ * @returns {string}
+ */
+export function countedTests(count) {
+  return `${formatCount(count)} ${count === 1 ? "test" : "tests"}`;
+}
+
+/**
  * @param {number} seconds
  * @returns {string}
  */

@@ -3,6 +3,7 @@
 import { detailsText, renderDetails } from "./details.js";
 import {
   byId,
+  countedTests,
   formatCount,
   formatSeconds,
   make,
@@ -101,7 +102,7 @@ function addFilter(label, keyOf, keys) {
     const chip = make(
       "button",
       keys ? `chip ${key}` : "chip",
-      `${key} `,
+      `${key} · `,
       make("b", "", formatCount(count)),
     );
     chip.ariaPressed = "false";
@@ -135,7 +136,7 @@ function showTests() {
     const matches = matcher(search.value);
     shown = shown.filter((test) => matches(searchText(test)));
   }
-  byId("count").textContent = `${formatCount(shown.length)} of ${formatCount(tests.length)} tests`;
+  byId("count").textContent = `${formatCount(shown.length)} of ${countedTests(tests.length)}`;
   showPaged(byId("tests"), shown, renderTest);
   // Whoever opens the page wants to see the first failure, and whoever searches, the one match.
   if (shown.length === 1 || shown[0]?.bad) {
