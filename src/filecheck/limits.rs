@@ -20,6 +20,12 @@ pub const PATTERN_SIZE: Limit = Limit {
     unit: "regular expression elements in one check, with `{m,n}` written out",
 };
 
+pub const PATTERN_PIECES: Limit = Limit {
+    name: "pattern pieces",
+    max: 10_000,
+    unit: "`{{}}` blocks, `[[]]` blocks and stretches of text in one check",
+};
+
 pub const NUMBER_SIZE: Limit = Limit {
     name: "number size",
     max: 20_000,

@@ -17,7 +17,7 @@ mod outcome;
 mod pattern;
 mod regex;
 mod report;
-mod sieve;
+
 mod syntax;
 mod variables;
 mod verify;

@@ -67,9 +67,12 @@ impl<'a> Failure<'a> {
                 Piece::Number(id) => failure.note_number(matcher, &patterns.numbers[id]),
                 _ => None,
             };
-            failure
-                .wanted
-                .push(text.map_or(Wanted::Wildcard(index), Wanted::Text));
+            match (failure.wanted.last_mut(), text) {
+                (Some(Wanted::Text(previous)), Some(text)) => previous.extend(text),
+                (_, text) => failure
+                    .wanted
+                    .push(text.map_or(Wanted::Wildcard(index), Wanted::Text)),
+            }
         }
         failure
     }

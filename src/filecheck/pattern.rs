@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use memchr::{memchr, memchr2_iter};
 
 use super::input::collapse_blanks;
-use super::limits::PATTERN_SIZE;
+use super::limits::{PATTERN_PIECES, PATTERN_SIZE};
 use super::numeric::{NumericBlock, parse_block, parse_line_offset};
 use super::regex::Regex;
 use super::syntax::{Cursor, Parsed, SyntaxError, span_in};
@@ -70,10 +70,9 @@ impl<'a> Patterns<'a> {
             };
             size = size.saturating_add(self.regex_of(piece).map_or(0, |regex| regex.size));
             self.pieces.push(piece);
+            Cursor(text).within(PATTERN_SIZE.check(size))?;
+            Cursor(text).within(PATTERN_PIECES.check(self.pieces.len() - first))?;
         }
-        PATTERN_SIZE
-            .check(size)
-            .map_err(|halt| SyntaxError::new(text, halt))?;
         Ok(first..self.pieces.len())
     }
 
@@ -102,7 +101,7 @@ impl<'a> Patterns<'a> {
         let text = &rest.0[2..end];
         let id = self.regex(text, setting)?;
         // LLVM puts parentheses around it whenever a `|` follows anywhere in the check.
-        let is_grouped = memchr(b'|', rest.0).is_some();
+        let is_grouped = memchr(b'|', &rest.0[..rest.0.len().min(PATTERN_SIZE.max)]).is_some();
         rest.take(end + 2);
         Ok(if is_grouped {
             Piece::GroupedRegex(id)

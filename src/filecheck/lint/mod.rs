@@ -55,6 +55,10 @@ impl Line<'_> {
         }
     }
 
+    fn is_comment(&self) -> bool {
+        !self.leader.trim_ascii().is_empty()
+    }
+
     fn has_pattern_syntax(&self) -> bool {
         let encloses = |open, close| {
             self.rest

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use super::{Finding, Line, is_among, lines, split_suffix};
-use crate::filecheck::directive::{Directives, SUFFIXES, is_prefix_byte, parse_suffix};
+use crate::filecheck::directive::{Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix};
 use crate::filecheck::syntax::{Cursor, is_blank};
 
 /// Words that, right after a directive's name, show that a sentence is about it.
@@ -74,6 +74,7 @@ impl<'a> Context<'a> {
         }
         Self {
             directive_lines: Directives::new(text, checks, comments)
+                .filter(|it| !matches!(it.meaning, Meaning::Invalid(_)))
                 .map(|it| it.line)
                 .collect(),
             prefixes,
@@ -99,7 +100,7 @@ fn is_sound(line: &Line, prefixes: &[String]) -> bool {
 /// The name is right, and what follows it is not.
 fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) -> Option<String> {
     let suffix = line.word.strip_prefix(prefix.as_bytes())?;
-    if !split_suffix(line.word).1.eq(suffix) && !suffix.is_empty() {
+    if !suffix.is_empty() && split_suffix(line.word).1 != suffix {
         return None;
     }
     let name = line.word.to_str_lossy().into_owned();
@@ -131,7 +132,7 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
     }
     // Prefixes such as `ARM` start sentences too, and may be words of the language under test.
     let is_unmistakable = !suffix.is_empty() || prefix.contains("CHECK");
-    let is_comment = !line.leader.trim_ascii().is_empty();
+    let is_comment = line.is_comment();
     let is_meant = match rest.peek() {
         Some(b':') => {
             is_spaced
@@ -165,6 +166,10 @@ fn is_prose(text: &[u8]) -> bool {
 /// The colon is there, and the name is a slip away from a directive.
 fn misspelling(line: &Line, prefix: &str) -> Option<String> {
     if !line.rest.starts_with(b":") || line.rest.starts_with(b"::") {
+        return None;
+    }
+    // Outside comments, a word such as `check-next:` is a label or a key.
+    if !line.is_comment() && line.word.iter().any(u8::is_ascii_lowercase) {
         return None;
     }
     let word = line.word.to_str().ok()?;

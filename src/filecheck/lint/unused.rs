@@ -61,7 +61,7 @@ fn resembles_check(line: &Line, used: &[String]) -> bool {
     if line.word.iter().any(u8::is_ascii_lowercase) && !line.word.starts_with(b"CHECK") {
         return false;
     }
-    let is_comment = !line.leader.trim_ascii().is_empty();
+
     let has_pattern = !line.rest[1..].trim_ascii().is_empty();
     let is_related = || {
         used.iter()
@@ -69,7 +69,7 @@ fn resembles_check(line: &Line, used: &[String]) -> bool {
     };
     has_pattern
         && (line.word.starts_with(b"CHECK")
-            || (is_comment && (line.has_pattern_syntax() || is_related())))
+            || (line.is_comment() && (line.has_pattern_syntax() || is_related())))
 }
 
 /// The letters that prefixes such as `AVX2` and `AVX512-FAST` have in common.

@@ -2,11 +2,11 @@
 
 use super::bracket;
 use super::byte_set::ByteSet;
-use crate::filecheck::limits::NESTING;
+use crate::filecheck::limits::{NESTING, PATTERN_SIZE};
 use crate::filecheck::syntax::{Cursor, Parsed};
 
 /// The largest count in `{m,n}` that POSIX promises and LLVM allows.
-const MAX_COUNT: usize = 255;
+const MAX_COUNT: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Anchor {
@@ -54,6 +54,7 @@ impl Regex {
             open_groups: Vec::new(),
             has_back_references: false,
         };
+        parser.text.within(PATTERN_SIZE.check(text.len()))?;
         let root = parser.choice()?;
         if !parser.text.is_done() {
             return Err(parser.text.error("this `)` closes nothing"));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memmem, memrchr};
 
+use super::byte_set::ByteSet;
 use super::machine::{Haystack, Machine};
 use super::parse::Anchor;
 use super::program::{Op, Program};
@@ -20,14 +21,20 @@ impl Machine<'_> {
         self.begin_search(program, from)?;
         let text = haystack.folded;
         let needle = program.needle();
+        if program.is_plain_text()
+            && let Some(start) = find_nearby(needle, text, from)
+        {
+            return Ok(Some(start..start + needle.len()));
+        }
         let past_end = text.len() + 1;
-        let mut next = match needle {
-            [] => past_end,
-            _ => past_end.min(from + NEARBY),
-        };
-        let nearby = self.find_starting_in(program, haystack, from..next)?;
+        let mut next = past_end.min(from + NEARBY);
+        let nearby = self.find_starting_in(program, haystack, from..next, None)?;
         if nearby.is_some() || next == past_end {
             return Ok(nearby);
+        }
+        let first_bytes = program.first_bytes();
+        if needle.is_empty() {
+            return self.find_starting_in(program, haystack, next..past_end, first_bytes);
         }
         let finder = memmem::Finder::new(needle);
         while let Some(distance) = finder.find(&text[next..]) {
@@ -37,7 +44,9 @@ impl Machine<'_> {
             }
             let earliest = next + program.earliest_start(&text[next..hit]);
             next = hit + 1;
-            if let Some(found) = self.find_starting_in(program, haystack, earliest..next)? {
+            if let Some(found) =
+                self.find_starting_in(program, haystack, earliest..next, first_bytes)?
+            {
                 return Ok(Some(found));
             }
         }
@@ -49,8 +58,11 @@ impl Machine<'_> {
         program: &Program,
         haystack: Haystack,
         mut starts: Range<usize>,
+        first_bytes: Option<ByteSet>,
     ) -> Found {
-        while let Some(start) = program.first_possible_start(haystack.folded, starts.clone()) {
+        while let Some(start) =
+            program.first_possible_start(haystack.folded, starts.clone(), first_bytes)
+        {
             if let Some(end) = self.longest_at(program, haystack, start)? {
                 return Ok(Some(start..end));
             }
@@ -58,6 +70,16 @@ impl Machine<'_> {
         }
         Ok(None)
     }
+}
+
+/// The commonest case of all: plain text that begins at once, or after a newline and a space.
+fn find_nearby(needle: &[u8], text: &[u8], from: usize) -> Option<usize> {
+    let start = from
+        + text[from..]
+            .iter()
+            .take(4)
+            .position(|&byte| byte == needle[0])?;
+    text[start..].starts_with(needle).then_some(start)
 }
 
 impl Program {
@@ -69,20 +91,48 @@ impl Program {
         memrchr(b'\n', before).map_or(0, |newline| newline + 1)
     }
 
-    fn first_possible_start(&self, text: &[u8], starts: Range<usize>) -> Option<usize> {
+    /// The bytes that a match can begin with, unless it may be empty.
+    fn first_bytes(&self) -> Option<ByteSet> {
+        let mut bytes = ByteSet::default();
+        let mut is_reached = vec![false; self.ops.len() + 1];
+        is_reached[0] = true;
+        // A jump backwards leads only to where the path has already been.
+        for (index, op) in self.ops.iter().enumerate() {
+            match op {
+                _ if !is_reached[index] => {}
+                Op::Text(range) => bytes.insert(self.text[range.start]),
+                Op::Run(set, count) => {
+                    bytes = bytes.union(*set);
+                    is_reached[index + 1] |= count.min == 0;
+                }
+                &Op::Fork(first, second) => (is_reached[first], is_reached[second]) = (true, true),
+                &Op::Jump(target) => is_reached[target] = true,
+                _ => is_reached[index + 1] = true,
+            }
+        }
+        (!is_reached[self.ops.len()]).then_some(bytes)
+    }
+
+    fn first_possible_start(
+        &self,
+        text: &[u8],
+        starts: Range<usize>,
+        first_bytes: Option<ByteSet>,
+    ) -> Option<usize> {
         if starts.is_empty() {
             return None;
         }
         let window = &text[starts.start..starts.end.min(text.len())];
         let distance = match self.ops.iter().find(|op| !matches!(op, Op::Save(_))) {
             Some(Op::Text(range)) => memchr(self.text[range.start], window)?,
-            Some(Op::Run(set, count)) if count.min > 0 => {
-                window.iter().position(|&byte| set.contains(byte))?
-            }
+
             Some(Op::Assert(Anchor::LineStart)) if starts.start > 0 => {
                 memchr(b'\n', &text[starts.start - 1..starts.end - 1])?
             }
-            _ => 0,
+            _ => match first_bytes {
+                Some(set) => window.iter().position(|&byte| set.contains(byte))?,
+                None => 0,
+            },
         };
         Some(starts.start + distance)
     }

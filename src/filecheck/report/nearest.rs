@@ -106,11 +106,14 @@ impl<'a> Sketch<'a> {
                 ..spans[new]
                     .last()
                     .map_or(start, |last| line.start + last.end);
+            let is_at_edge = old.start == 0 || old.end == self.0.len();
             match self.0[old] {
                 [] => in_text.push((span, "not in the check".to_owned())),
                 [Word::Wildcard(piece)] if matcher.accepts(piece, span.clone()) => {}
                 [Word::Wildcard(_)] => {
                     in_wildcards.push((span, "this does not fit the pattern".to_owned()))
+                }
+                ref missing if is_glued(missing, is_at_edge, &matcher.input.text[span.clone()]) => {
                 }
                 ref missing => {
                     in_text.extend(spell(missing).map(|text| (span, format!("expected `{text}`"))))
@@ -123,6 +126,12 @@ impl<'a> Sketch<'a> {
             in_text
         }
     }
+}
+
+/// Whether the words are there after all, inside longer ones: `r{{[0-9]+}}` in `r12`, say.
+fn is_glued(words: &[Word], is_at_edge: bool, text: &[u8]) -> bool {
+    let is_inside = |word: &Word| !matches!(word, Word::Text(part) if !text.contains_str(part));
+    (is_at_edge || words.iter().any(|word| weight(word) == 0)) && words.iter().all(is_inside)
 }
 
 /// For a check of one word: how much of it is left in the line's most similar word.

@@ -1,12 +1,13 @@
-//! One pass over the input on behalf of many `-DAG` or `-NOT` checks, which would each make one.
+//! One pass over the input on behalf of many checks that would each make their own.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 
-use super::check_file::Check;
-use super::matcher::Matcher;
+use crate::filecheck::check_file::Check;
+use crate::filecheck::matcher::Matcher;
 
 /// Below these, separate searches are faster than building an automaton.
 const MIN_CHECKS: usize = 100;
@@ -22,7 +23,7 @@ pub struct Sieve(Vec<usize>);
 impl Sieve {
     pub fn new<'a>(
         matcher: &mut Matcher,
-        checks: impl ExactSizeIterator<Item = &'a Check<'a>>,
+        checks: &[impl Borrow<Check<'a>>],
         range: Range<usize>,
     ) -> Self {
         if checks.len() < MIN_CHECKS || range.len() < MIN_BYTES {
@@ -30,8 +31,9 @@ impl Sieve {
         }
         let mut needles = HashMap::default();
         let needle_ids: Vec<Option<usize>> = checks
+            .iter()
             .map(|check| {
-                let needle = steady_needle(matcher, check)?;
+                let needle = steady_needle(matcher, check.borrow())?;
                 let next_id = needles.len();
                 Some(*needles.entry(needle).or_insert(next_id))
             })

@@ -1,9 +1,11 @@
 //! Decides where each check is sought, and whether what was found is in the right place.
 
-use std::collections::BTreeSet;
+mod sieve;
+mod unordered;
+
 use std::ops::Range;
 
-use foldhash::HashMap;
+use sieve::Sieve;
 
 use super::check_file::Check;
 use super::directive::Kind;
@@ -11,7 +13,6 @@ use super::input::line_breaks_up_to_two;
 use super::matcher::Matcher;
 use super::numeric::Unevaluable;
 use super::outcome::{Event, Failure, Outcome, Problem, Remark};
-use super::sieve::Sieve;
 
 type Span = Range<usize>;
 
@@ -40,14 +41,24 @@ impl<'a> Verifier<'a, '_> {
     fn blocks(&mut self) {
         let file = self.matcher.file;
         let mut rest = 0..self.matcher.input.text.len();
-        let (mut checks, mut is_adrift) = (&file.checks[..], false);
-        while let Some(label) = checks.iter().position(|check| check.kind == Kind::Label) {
-            let (block, later) = checks.split_at(label + 1);
-            checks = later;
-            let found = self.require(&block[label], rest.clone()).and_then(|found| {
-                self.bind(&block[label], &rest)?;
-                Ok(found)
-            });
+        let is_label = |check: &Check| check.kind == Kind::Label;
+        let closed = file
+            .checks
+            .iter()
+            .rposition(is_label)
+            .map_or(0, |last| last + 1);
+        let (closed, last) = file.checks.split_at(closed);
+        let mut is_adrift = false;
+        // Made when a label is first missed, since each that is missing costs a whole pass.
+        let mut sieve: Option<Sieve> = None;
+        for (index, block) in closed.split_inclusive(is_label).enumerate() {
+            let label = block.len() - 1;
+            let from = sieve.as_ref().map_or(0, |it| it.earliest_start(index));
+            let found = self.label(&block[label], rest.clone(), from.max(rest.start));
+            if found.is_err() && sieve.is_none() {
+                let labels: Vec<&Check> = closed.iter().filter(|check| is_label(check)).collect();
+                sieve = Some(Sieve::new(self.matcher, &labels, rest.clone()));
+            }
             // The checks after a missing label have nowhere to be sought.
             if !is_adrift && !self.outcome.is_halted() {
                 let _ = match &found {
@@ -65,8 +76,14 @@ impl<'a> Verifier<'a, '_> {
             }
         }
         if !is_adrift {
-            let _ = self.last_block(checks, rest);
+            let _ = self.last_block(last, rest);
         }
+    }
+
+    fn label(&mut self, check: &'a Check<'a>, range: Span, from: usize) -> Result<Span, Failed> {
+        let found = self.require(check, range.clone(), from)?;
+        self.bind(check, &range)?;
+        Ok(found)
     }
 
     /// Matches checks up to the last ordered one, and gives those left and the range left for them.
@@ -109,7 +126,7 @@ impl<'a> Verifier<'a, '_> {
 
     /// Gives the end of the match.
     fn ordered(&mut self, check: &'a Check<'a>, range: Span) -> Result<usize, Failed> {
-        let mut found = self.require(check, range.clone())?;
+        let mut found = self.require(check, range.clone(), range.start)?;
         // The pattern of `-EMPTY` takes in the newline before the empty line.
         found.start += usize::from(check.kind == Kind::Empty);
         let skipped = range.start..found.start;
@@ -156,101 +173,8 @@ impl<'a> Verifier<'a, '_> {
         Ok(range.start)
     }
 
-    /// Works through `-DAG` and `-NOT` checks, and gives the end of the last `-DAG` group.
-    fn unordered(&mut self, checks: &'a [Check<'a>], mut range: Span) -> Result<usize, Failed> {
-        self.nots.clear();
-        self.nots.extend(&self.matcher.file.implicit_nots);
-        for group in checks.chunk_by(|a, b| a.kind == b.kind) {
-            if group[0].kind == Kind::Not {
-                self.nots.extend(group);
-            } else {
-                let covered = self.dag_group(group, range.clone())?;
-                self.forbid(range.start..covered.start)?;
-                range.start = covered.end;
-            }
-        }
-        Ok(range.start)
-    }
-
-    /// Gives the stretch from the group's first match to its last.
-    fn dag_group(&mut self, group: &'a [Check<'a>], range: Span) -> Result<Span, Failed> {
-        let sieve = Sieve::new(self.matcher, group.iter(), range.clone());
-        let mut taken = BTreeSet::new();
-        let (mut first, mut last) = (range.end, range.start);
-        // Where an identical check last began to search, so that many of them take linear time.
-        let mut resume: HashMap<(&[u8], &[u8]), usize> = HashMap::default();
-        for (index, check) in group.iter().enumerate() {
-            let key = (check.head, check.pattern);
-            let follows_twin = group[..index]
-                .last()
-                .is_some_and(|it| (it.head, it.pattern) == key);
-            let can_resume = !self.matcher.file.has_substitutions(check)
-                && (follows_twin || self.matcher.file.is_plain_text(check));
-            let start = resume
-                .get(&key)
-                .filter(|_| can_resume)
-                .unwrap_or(&range.start);
-            let from = sieve.earliest_start(index);
-            let (start, found) = self.untaken_match(check, &range, *start, from, &taken)?;
-            resume.insert(key, start);
-            (first, last) = (first.min(found.start), last.max(found.end));
-            if !self.matcher.options.allow_dag_overlap {
-                taken.insert((found.end, found.start));
-            }
-        }
-        Ok(first..last)
-    }
-
-    /// Gives where the successful search began, and its match. `taken` holds (end, start) pairs.
-    fn untaken_match(
-        &mut self,
-        check: &'a Check<'a>,
-        range: &Span,
-        mut start: usize,
-        from: usize,
-        taken: &BTreeSet<(usize, usize)>,
-    ) -> Result<(usize, Span), Failed> {
-        let mut problem = Problem::NotFound;
-        while let Some(found) = self.search(check, start..range.end, from.max(start))? {
-            self.bind(check, &(start..range.end))?;
-            match taken.range((found.start + 1, 0)..).next() {
-                Some(&(end, other_start)) if other_start < found.end => start = end,
-                _ => {
-                    self.remark(check, Event::Matched, &found);
-                    return Ok((start, found));
-                }
-            }
-            self.remark(check, Event::Discarded, &found);
-            problem = Problem::Taken(found);
-        }
-        Err(self.fail(check, problem, range.clone()))
-    }
-
-    /// Reports every waiting `-NOT` that matches in `range`.
-    fn forbid(&mut self, range: Span) -> Result<(), Failed> {
-        if self.nots.is_empty() {
-            return Ok(());
-        }
-        let sieve = Sieve::new(self.matcher, self.nots.iter().copied(), range.clone());
-        let mut result = Ok(());
-        for index in 0..self.nots.len() {
-            let check = self.nots[index];
-            let from = sieve.earliest_start(index).max(range.start);
-            match self.search(check, range.clone(), from) {
-                Ok(None) => self.remark(check, Event::Absent, &range),
-                Ok(Some(found)) => {
-                    result = Err(self.fail(check, Problem::Forbidden(found), range.clone()))
-                }
-                Err(Failed) if self.outcome.is_halted() => return Err(Failed),
-                Err(Failed) => result = Err(Failed),
-            }
-        }
-        self.nots.clear();
-        result
-    }
-
-    fn require(&mut self, check: &'a Check<'a>, range: Span) -> Result<Span, Failed> {
-        let found = self.search(check, range.clone(), range.start)?;
+    fn require(&mut self, check: &'a Check<'a>, range: Span, from: usize) -> Result<Span, Failed> {
+        let found = self.search(check, range.clone(), from)?;
         found.ok_or_else(|| self.fail(check, Problem::NotFound, range))
     }
 
