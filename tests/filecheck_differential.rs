@@ -1,6 +1,6 @@
 //! Compares our exit status with that of LLVM 19's FileCheck, on generated calls.
 
-#[path = "filecheck/generate.rs"]
+#[path = "filecheck/generate/mod.rs"]
 mod generate;
 #[path = "filecheck/in_process.rs"]
 mod in_process;

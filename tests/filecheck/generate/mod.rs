@@ -4,7 +4,11 @@
 //! It steers clear of the places where LLVM's regular expressions depart from POSIX, which
 //! `docs/filecheck.md` lists.
 
+mod vocabulary;
+
 use fastrand::Rng;
+
+use vocabulary::*;
 
 #[derive(Debug)]
 pub struct Case {
@@ -15,116 +19,6 @@ pub struct Case {
 
 /// Part of a pattern, and some text that it should match.
 type Sample = (String, String);
-
-const TEXTS: &[&str] = &[
-    "a", "b", "ab", "ba", "c", "A", "1", "10", " ", " ", "  ", "\t", "-", ".", "x y", "a[", "] ",
-    "|",
-];
-const ATOMS: &[(&str, &[&str])] = &[
-    ("a", &["a"]),
-    ("a", &["a"]),
-    ("b", &["b"]),
-    ("B", &["B"]),
-    (" ", &[" "]),
-    (".", &["a", "b", " ", "1"]),
-    ("[ab]", &["a", "b"]),
-    ("[^a]", &["b", "A", " "]),
-    ("[0-9]", &["0", "1", "7"]),
-    ("[]a-]", &["]", "-"]),
-    ("[[:space:]]", &[" ", "\n"]),
-    ("[[:upper:][.one.]]", &["A", "1"]),
-    ("\\.", &["."]),
-];
-/// Word anchors stand between characters, so as never to be next to another anchor.
-const ANCHORS: &[(&str, &str)] = &[
-    ("^", ""),
-    ("$", ""),
-    ("$", ""),
-    (".[[:<:]].", "-a"),
-    (".[[:>:]].", "a "),
-];
-const COUNTS: &[(&str, usize, usize)] = &[
-    ("*", 0, 3),
-    ("+", 1, 3),
-    ("?", 0, 1),
-    ("{2}", 2, 2),
-    ("{0,2}", 0, 2),
-    ("{1,3}", 1, 3),
-    ("{2,}", 2, 3),
-];
-const SUFFIXES: &[&str] = &[
-    "", "", "", "", "-NEXT", "-NEXT", "-SAME", "-EMPTY", "-NOT", "-DAG", "-DAG", "-DAG", "-LABEL",
-    "-COUNT-2",
-];
-const FLAGS: &[&str] = &[
-    "--match-full-lines",
-    "-strict-whitespace",
-    "--ignore-case",
-    "--enable-var-scope",
-    "--allow-deprecated-dag-overlap",
-    "--allow-empty",
-    "-vv",
-    "--implicit-check-not=c",
-    "--implicit-check-not={{b$|^1}}",
-];
-const MISTAKES: &[&str] = &[
-    "{{",
-    "[[",
-    "{{}}",
-    "{{a**}}",
-    "{{(a}}",
-    "{{a|}}",
-    "{{[b-a]}}",
-    "{{^*}}",
-    "{{a{2}}}",
-    "{{\\1}}",
-    "[[1]]",
-    "[[X ]]",
-    "[[X:]a]]",
-    "[[N:a]]",
-    "[[#X:]]",
-    "[[#N*2]]",
-    "[[#%#d,]]",
-    "[[#==]]",
-    "[[#add(1)]]",
-    "[[#div(1,0)]]",
-    "[[#0-1]]",
-    "[[#N+H]]",
-    "[[#%d,N:]]",
-    "[[@LINE+N]]",
-    "[[@FOO]]",
-    "[[#09]]",
-    "[[[X]]",
-    "[[UNSET]]",
-    "[[#UNSET]]",
-    "[[#(1]]",
-    "[[#%.2,N]]",
-    "[[#M:]][[#M]]",
-    "{{(a|b)\\1}}",
-];
-const ODD_HEADS: &[&str] = &[
-    "COM: CHECK",
-    "RUN: CHECK",
-    "XCHECK",
-    "CHECK_NEXT",
-    "CHECK-DAG-NOT",
-    "CHECK-COUNT-0",
-    "CHECK-COUNT-",
-    "CHECK-NXET",
-    "CHECK{LITERAL}",
-    "CHECK-DAG{ LITERAL , LITERAL }",
-    "CHECK{OTHER}",
-    "CHECK ",
-    "CHECK-NOT-LABEL",
-    "COM-NEXT: CHECK",
-];
-const NUMBERS: &[(&str, &str)] = &[
-    ("N", ""),
-    ("$G", "%u,"),
-    ("D", "%d,"),
-    ("H", "%x,"),
-    ("P", "%#.3X,"),
-];
 
 /// How deep groups nest. Anchors stay outside them, since LLVM miscounts repeated ones.
 const DEPTH: usize = 2;
