@@ -9,9 +9,13 @@ use crate::outcome::{Outcome, Status};
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     /// Comes first, with the number of tests that are selected.
-    Begin { tests: usize },
+    Begin {
+        tests: usize,
+    },
     /// Comes about ten times a second, with the test that has been running longest.
-    Tick { slowest: Option<(&'a str, Duration)> },
+    Tick {
+        slowest: Option<(&'a str, Duration)>,
+    },
     Finished(&'a Outcome),
     /// Comes last, also after Ctrl-C.
     End(&'a Summary),
@@ -45,7 +49,10 @@ impl Tally {
 
     /// The statuses that occurred, with their counts.
     pub fn occurred(&self) -> impl Iterator<Item = (Status, usize)> {
-        Status::ALL.into_iter().map(|status| (status, self.count(status))).filter(|&(_, n)| n > 0)
+        Status::ALL
+            .into_iter()
+            .map(|status| (status, self.count(status)))
+            .filter(|&(_, n)| n > 0)
     }
 }
 
@@ -57,6 +64,8 @@ pub struct Summary {
     pub bad: usize,
     /// Selected tests that have no result: the run was cut short, or a shard is missing.
     pub not_run: usize,
+    /// It is a shard or a rerun of failures, which may rightly have nothing to test.
+    pub may_be_empty: bool,
     /// Wall time of the whole run.
     pub seconds: f64,
     /// What else the reader should know, one line each.
@@ -64,6 +73,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn tested_nothing(&self) -> bool {
+        self.total.count(Status::Skip) == self.total.tests()
+    }
+
     pub fn add(&mut self, outcome: &Outcome) {
         self.total.add(outcome);
         self.levels.entry(outcome.level).or_default().add(outcome);

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT_VERSION: u32 = 1;
 
 /// Ordered from best to worst: a test has the worst status of its runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     #[default]
@@ -120,6 +121,9 @@ pub struct Selection {
     /// This test's shard, from 1.
     pub shard: usize,
     pub shards: usize,
+    /// A hash of the names of all those tests, which tells the shards of one run from another's.
+    #[serde(default)]
+    pub digest: u32,
 }
 
 /// The result of one command line under one tester.
@@ -159,10 +163,10 @@ pub struct Failure {
     pub message: String,
     /// The directive that did not hold.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub place: Option<Place>,
+    pub place: Option<Box<Place>>,
     /// The `CHECK` line that failed, when `place` is only the `RUN:` line that led to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub check: Option<Place>,
+    pub check: Option<Box<Place>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sections: Vec<Section>,
     /// A bash command that shows the failure again.
@@ -172,11 +176,10 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Failure {
-        Failure { message: message.into(), ..Failure::default() }
-    }
-
-    pub fn at(place: Option<&Place>, message: impl Into<String>) -> Failure {
-        Failure { place: place.cloned(), ..Failure::new(message) }
+        Failure {
+            message: message.into(),
+            ..Failure::default()
+        }
     }
 }
 

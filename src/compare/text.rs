@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use console::Style;
 
 use super::{ChangeKind, Comparison};
-use crate::report::github::defuse;
+use crate::text::defuse;
 use crate::text::visible;
 
 /// Whole levels come and go between a quick run and a nightly one, so those lists are cut.

@@ -38,7 +38,12 @@ pub fn render(failure: &Failure, colour: bool) -> String {
         text += &render_section(section, colour);
     }
     if let Some(rerun) = &failure.rerun {
-        _ = writeln!(text, "\n  {} {}", paint.bold().apply_to("rerun:"), visible(rerun));
+        _ = writeln!(
+            text,
+            "\n  {} {}",
+            paint.bold().apply_to("rerun:"),
+            visible(rerun)
+        );
     }
     text
 }
@@ -47,7 +52,12 @@ fn quote(place: &Place, message: &str, paint: &Style) -> String {
     let (frame, alarm) = (paint.clone().blue().bold(), paint.clone().red().bold());
     let number = place.line.to_string();
     let margin = " ".repeat(number.len() + 1);
-    let width = |range| place.text.get(range).map_or(0, |part| measure_text_width(&visible(part)));
+    let width = |range| {
+        place
+            .text
+            .get(range)
+            .map_or(0, |part| measure_text_width(&visible(part)))
+    };
     let (start, end) = place.mark;
     let pointer = format!("{} {message}", "^".repeat(width(start..end).max(1)));
     let bar = frame.apply_to("|");
@@ -64,10 +74,22 @@ fn quote(place: &Place, message: &str, paint: &Style) -> String {
 
 pub fn render_section(section: &Section, colour: bool) -> String {
     let paint = Style::new().force_styling(colour);
-    let (red, green, dim) = (paint.clone().red(), paint.clone().green(), paint.clone().dim());
-    let mut text = format!("\n  {}", paint.clone().bold().apply_to(visible(&section.title)));
+    let (red, green, dim) = (
+        paint.clone().red(),
+        paint.clone().green(),
+        paint.clone().dim(),
+    );
+    let mut text = format!(
+        "\n  {}",
+        paint.clone().bold().apply_to(visible(&section.title))
+    );
     if section.kind == SectionKind::Diff {
-        _ = write!(text, "  {}  {}", red.apply_to("- expected"), green.apply_to("+ actual"));
+        _ = write!(
+            text,
+            "  {}  {}",
+            red.apply_to("- expected"),
+            green.apply_to("+ actual")
+        );
     }
     text.push('\n');
     for line in section.text.lines().map(visible) {

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use crate::events::{Event, Report, Summary, Tally};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::report::failure::{plain_failures, render, run_label};
-use crate::report::html;
-use crate::report::junit::{headline, main_failure, no_result};
+use crate::report::wording::{Novelty, headline, main_failure, no_result, verdict};
+use crate::text::defuse;
 use crate::text::{clipped, counted, seconds, visible, visible_path};
 
 /// GitHub shows this many errors of a step, and as many warnings. It drops the rest unannounced.
@@ -22,25 +22,6 @@ const SUMMARY_BYTES: usize = 256 << 10;
 const SUMMARY_BYTES_PER_TEST: usize = 8 << 10;
 const SUMMARY_TESTS: usize = 200;
 const SUMMARY_ROWS: usize = 20;
-
-/// Whether a test that went wrong did so last time too. Ordered by how much it matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Novelty {
-    New,
-    /// The history has no earlier result.
-    Unknown,
-    Old,
-}
-
-impl Novelty {
-    pub(crate) fn of(outcome: &Outcome) -> Novelty {
-        match outcome.previous {
-            None => Novelty::Unknown,
-            Some(status) if status > Status::Flaky || status == outcome.status => Novelty::Old,
-            Some(_) => Novelty::New,
-        }
-    }
-}
 
 pub struct Github {
     annotations: Box<dyn Write>,
@@ -193,18 +174,6 @@ impl Report for Github {
     }
 }
 
-/// Makes text safe to print in a job's log. The runner obeys `::` at the start of a line, after
-/// any indentation, and `##[` anywhere.
-pub fn defuse(text: &str) -> String {
-    let lines = text
-        .split_inclusive('\n')
-        .map(|line| match line.trim_start().starts_with("::") {
-            true => line.replacen(':', r"\x3a", 1),
-            false => line.to_owned(),
-        });
-    lines.collect::<String>().replace("##[", r"##\x5b")
-}
-
 fn escape_message(text: &str) -> String {
     defuse(text).replace('%', "%25").replace('\n', "%0A")
 }
@@ -251,7 +220,7 @@ fn status_label(outcome: &Outcome) -> String {
 }
 
 fn overview(summary: &Summary) -> String {
-    let (good, verdict) = html::verdict(summary);
+    let (good, verdict) = verdict(summary);
     let mut text = format!("\n## {} regress: {verdict}", if good { "✅" } else { "❌" });
     let statuses = summary
         .total

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use crate::events::{Event, Report, Summary};
-use crate::outcome::{Failure, Outcome, RunOutcome, Status};
+use crate::outcome::{Outcome, Status};
 use crate::report::failure::plain_failures;
-use crate::text::{clipped, counted, visible};
+use crate::report::wording::{headline, no_result};
+use crate::text::visible;
 
 /// GitLab refuses a file of 30 MB, so past this many bytes a failure keeps only its message.
 const DETAIL_BUDGET: usize = 8 << 20;
@@ -150,33 +151,4 @@ fn incomplete_suite(summary: &Summary) -> TestSuite {
 
 fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
-}
-
-/// The first failure that decided the status, which says more than that of a flaky run before it.
-pub(crate) fn main_failure(outcome: &Outcome) -> Option<(Option<&RunOutcome>, &Failure)> {
-    outcome
-        .all_failures()
-        .find_or_first(|(run, _)| run.is_none_or(|run| run.status == outcome.status))
-}
-
-/// Why a test did not simply pass, as one short line of printable text.
-pub(crate) fn headline(outcome: &Outcome) -> String {
-    let message = main_failure(outcome).map(|(_, failure)| failure.message.as_str());
-    let reasons = outcome.runs.iter().map(|run| &run.reason);
-    let reason = [&outcome.reason]
-        .into_iter()
-        .chain(reasons)
-        .find_map(Option::as_deref);
-    let line = match (outcome.status, outcome.reason.as_deref()) {
-        (Status::Xfail, Some(why)) => &format!("expected to fail: {why}"),
-        (Status::Xfail, None) => "expected to fail",
-        (Status::Skip, _) => reason.unwrap_or("skipped"),
-        (Status::Xpass, _) => message.unwrap_or("passed, but is expected to fail"),
-        (status, why) => message.or(why).unwrap_or(status.name()),
-    };
-    clipped(line.as_bytes(), 0)
-}
-
-pub(crate) fn no_result(tests: usize) -> String {
-    format!("no result for {}", counted(tests, "selected test"))
 }

@@ -91,6 +91,7 @@ fn parse(line: &str) -> Result<Option<Outcome>> {
         tests,
         shard,
         shards,
+        ..
     }) = outcome.selection
     {
         let possible = tests > 0 && (1..=shards).contains(&shard);
@@ -133,6 +134,7 @@ pub fn merge(reports: Vec<Vec<Outcome>>) -> Result<Merged> {
                     tests,
                     shard: 1,
                     shards: 1,
+                    digest: 0,
                 });
             }
         }
@@ -158,11 +160,12 @@ pub(crate) fn badness(outcome: &Outcome) -> impl Ord + use<> {
     (outcome.is_bad(), outcome.status)
 }
 
-/// Runs are told apart only by how many tests they selected, in how many shards.
+/// Runs are told apart by the tests that they selected, and by their number of shards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Shape {
     tests: usize,
     shards: usize,
+    digest: u32,
 }
 
 /// The results at hand for runs of one shape.
@@ -262,9 +265,16 @@ fn found_in(report: &[Outcome]) -> BTreeMap<Shape, Found<'_>> {
             tests,
             shard,
             shards,
+            digest,
         }) = outcome.selection
         {
-            let found = by_shape.entry(Shape { tests, shards }).or_default();
+            let found = by_shape
+                .entry(Shape {
+                    tests,
+                    shards,
+                    digest,
+                })
+                .or_default();
             found.tests.insert(identity(outcome));
             found.shards.insert(shard);
         }

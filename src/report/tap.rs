@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::events::{Event, Report, Summary};
 use crate::outcome::{Outcome, Status};
 use crate::report::failure::plain_failures;
-use crate::report::junit::{headline, main_failure, no_result};
+use crate::report::wording::{headline, main_failure, no_result};
 use crate::text::visible;
 
 pub struct Tap {

@@ -1,5 +1,11 @@
 //! Reading text as people save it, and showing bytes safely.
 
+mod pattern;
+mod source;
+mod spelling;
 mod visible;
 
-pub use visible::{clipped, counted, excerpt, is_hidden, seconds, visible, visible_path};
+pub use pattern::Pattern;
+pub use source::{Line, Source, Span, decode, failure_at, read_bytes, read_text};
+pub use spelling::{closest, did_you_mean};
+pub use visible::{clipped, counted, defuse, excerpt, is_hidden, seconds, visible, visible_path};

@@ -16,7 +16,10 @@ pub fn is_hidden(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(
+            c,
+            '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 /// One line of printable text: hidden characters, line breaks and invalid UTF-8 become escapes.
@@ -56,9 +59,16 @@ pub fn clipped(line: &[u8], focus: usize) -> String {
     }
     let boundary = |at: usize| {
         let continues = |i: &usize| line.get(*i).is_some_and(|byte| byte & 0xc0 == 0x80);
-        (at..at + 4).find(|i| !continues(i)).unwrap_or(at).min(line.len())
+        (at..at + 4)
+            .find(|i| !continues(i))
+            .unwrap_or(at)
+            .min(line.len())
     };
-    let start = boundary(focus.saturating_sub(LINE_WIDTH / 4).min(line.len() - LINE_WIDTH));
+    let start = boundary(
+        focus
+            .saturating_sub(LINE_WIDTH / 4)
+            .min(line.len() - LINE_WIDTH),
+    );
     let end = boundary(start + LINE_WIDTH);
     let before = if start > 0 { "…" } else { "" };
     let after = match line.len() - end {
@@ -97,4 +107,16 @@ pub fn seconds(seconds: f64) -> String {
         60..3600 => format!("{}m{:02}s", whole / 60, whole % 60),
         _ => format!("{}h{:02}m", whole / 3600, whole / 60 % 60),
     }
+}
+
+/// Makes text safe to print in a CI log. GitHub's runner obeys `::` at the start of a line, after
+/// any indentation, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    let lines = text
+        .split_inclusive('\n')
+        .map(|line| match line.trim_start().starts_with("::") {
+            true => line.replacen(':', r"\x3a", 1),
+            false => line.to_owned(),
+        });
+    lines.collect::<String>().replace("##[", r"##\x5b")
 }

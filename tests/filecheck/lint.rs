@@ -85,7 +85,7 @@ fn each_unused_prefix_is_found_once() {
         findings.iter().map(|it| it.line).collect()
     };
     assert_eq!(lines("AVX2"), [7, 8, 10]);
-    assert_eq!(lines("AVX2 AVX512 OLD CHECK"), []);
+    assert!(lines("AVX2 AVX512 OLD CHECK").is_empty());
     assert_eq!(lines(""), [8, 10]);
 }
 

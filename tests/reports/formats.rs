@@ -7,7 +7,9 @@ use regress::outcome::{Failure, Outcome, SectionKind, Status};
 use regress::report::{github::Github, html::Html, junit::Junit, tap::Tap};
 use regress::text::is_hidden;
 
-use crate::support::{Folder, assert_has, failing, hostile, outcome, place, section, shard};
+use crate::support::{
+    Folder, assert_has, failing, failure_at, hostile, outcome, place, section, shard,
+};
 
 fn report(kind: &str, outcomes: &[Outcome]) -> String {
     let folder = Folder::with(&[outcomes]);
@@ -32,7 +34,7 @@ fn tap_has_a_point_for_each_test() {
             outcome("a # SKIP", Status::Pass),
             because("b", Status::Skip),
             because("c", Status::Xfail),
-            failing("d", Failure::at(Some(&place("d", 9)), "got \"sat\"")),
+            failing("d", failure_at(place("d", 9), "got \"sat\"")),
             outcome("e", Status::Xpass),
         ],
     );

@@ -4,7 +4,9 @@ use regress::events::{Event, Report, Summary};
 use regress::outcome::{Failure, Outcome, SectionKind, Status};
 use regress::report::github::Github;
 
-use crate::support::{Folder, assert_has, failing, hostile, outcome, place, section, shard};
+use crate::support::{
+    Folder, assert_has, failing, failure_at, hostile, outcome, place, section, shard,
+};
 
 /// The lines that the runner would take for commands, and the job summary.
 fn github(outcomes: &[Outcome]) -> (Vec<String>, String) {
@@ -30,26 +32,23 @@ fn heads(commands: &[String]) -> Vec<&str> {
 
 #[test]
 fn annotations_point_at_the_failing_line() {
-    let at_run_line = Failure::at(Some(&place("a.ll", 1)), "100% wrong");
+    let at_run_line = failure_at(place("a.ll", 1), "100% wrong");
     let (commands, _) = github(&[
         failing(
             "a.ll",
             Failure {
-                check: Some(place("checks.inc", 7)),
+                check: Some(place("checks.inc", 7).into()),
                 ..at_run_line
             },
         ),
-        failing(
-            "b,c.smt2",
-            Failure::at(Some(&place("b,c.smt2", 9)), "wrong"),
-        ),
+        failing("b,c.smt2", failure_at(place("b,c.smt2", 9), "wrong")),
         outcome("d", Status::Timeout),
         Outcome {
             retries_allowed: true,
             ..outcome("e", Status::Flaky)
         },
         Outcome {
-            warnings: vec![Failure::at(Some(&place("f", 2)), "typo")],
+            warnings: vec![failure_at(place("f", 2), "typo")],
             ..outcome("f", Status::Pass)
         },
         Outcome {

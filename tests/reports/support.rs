@@ -48,6 +48,13 @@ pub fn place(file: &str, line: usize) -> Place {
     }
 }
 
+pub fn failure_at(place: Place, message: impl Into<String>) -> Failure {
+    Failure {
+        place: Some(place.into()),
+        ..Failure::new(message)
+    }
+}
+
 pub fn section(kind: SectionKind, text: &str) -> Section {
     Section {
         title: "stdout".into(),
@@ -63,11 +70,11 @@ pub fn hostile() -> Outcome {
             section(SectionKind::Output, HOSTILE),
         ],
         rerun: Some(HOSTILE.into()),
-        ..Failure::at(
-            Some(&Place {
+        ..failure_at(
+            Place {
                 text: HOSTILE.into(),
                 ..place(HOSTILE, 1)
-            }),
+            },
             HOSTILE,
         )
     };
@@ -81,6 +88,7 @@ pub fn hostile() -> Outcome {
 /// Passing tests, one for each letter of `names`, as shard `shard` of `shards`.
 pub fn shard(names: &str, (shard, shards): (usize, usize), tests: usize) -> Vec<Outcome> {
     let selection = Some(Selection {
+        digest: 0,
         tests,
         shard,
         shards,

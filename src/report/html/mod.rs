@@ -9,7 +9,7 @@ use askama::Template;
 
 use crate::events::{Event, Report, Summary, Tally};
 use crate::outcome::{Outcome, Status};
-use crate::report::junit::no_result;
+use crate::report::wording::verdict;
 use crate::text::{counted, seconds, visible};
 
 /// Past this many bytes of failures a test keeps only its message, so that the page still opens
@@ -111,21 +111,5 @@ impl Report for Html {
             Event::Begin { .. } | Event::Tick { .. } => {}
         }
         Ok(())
-    }
-}
-
-/// Whether the run is green, and a few words that say why.
-pub(crate) fn verdict(summary: &Summary) -> (bool, String) {
-    let tests = counted(summary.total.tests(), "test");
-    let all_skipped = summary.total.count(Status::Skip) == summary.total.tests();
-    match (summary.bad, summary.not_run) {
-        (0, 0) if all_skipped => (false, "nothing was tested".to_owned()),
-        (0, 0) => (true, format!("no failures in {tests}")),
-        (0, missing) => (false, no_result(missing)),
-        (bad, 0) => (false, format!("{bad} of {tests} failed")),
-        (bad, missing) => (
-            false,
-            format!("{bad} of {tests} failed, {}", no_result(missing)),
-        ),
     }
 }

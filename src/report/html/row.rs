@@ -6,8 +6,7 @@ use serde_json::{Map, Value, json};
 use super::page::rounded;
 use crate::outcome::{Failure, Outcome, Place, RunOutcome, Section, Status};
 use crate::report::failure::run_label;
-use crate::report::github::Novelty;
-use crate::report::junit::headline;
+use crate::report::wording::{Novelty, headline};
 use crate::text::visible;
 
 /// What every test has comes by position, and what only some have comes last, by name.
@@ -86,7 +85,7 @@ fn run(run: &RunOutcome) -> Value {
 fn failure(failure: &Failure) -> Value {
     json!({
         "message": visible(&failure.message),
-        "places": failure.place.iter().chain(&failure.check).map(place).collect::<Value>(),
+        "places": failure.place.iter().chain(&failure.check).map(|each| place(each)).collect::<Value>(),
         "sections": each(&failure.sections, section),
         "rerun": failure.rerun.as_ref().map(visible),
     })

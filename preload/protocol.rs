@@ -1,0 +1,19 @@
+//! What `regress` and a fork server say to each other. Both sides compile this file.
+//!
+//! The server sends [`READY`] once. Then, for each request, it sends the child's process id as
+//! an `i32` and, when the child has ended, an [`Ended`]. A request is the command's folder and its
+//! arguments, each ended by a zero byte, with its three standard descriptors attached.
+
+/// The server's end of a private socket pair that keeps message boundaries.
+pub const CHANNEL_FD: i32 = 3;
+/// The preload library, as an anonymous file.
+pub const LIBRARY_FD: i32 = 4;
+
+pub const READY: u8 = 1;
+
+/// A longer command starts normally.
+pub const REQUEST_BYTES: usize = 32 << 10;
+pub const REQUEST_WORDS: usize = 1024;
+
+/// The wait status, the CPU time in microseconds and the peak resident size in KiB.
+pub type Ended = [i64; 3];

@@ -1,0 +1,91 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::arguments::{Setup, absolute};
+use super::bless::{refused, show_patch};
+use super::print;
+use crate::config::Origin;
+use crate::edit::add::{Addition, add};
+use crate::paths::name_of;
+use crate::run::Engine;
+use crate::text::{seconds, visible};
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The new test. One inside the suite is moved to its level, and any other is copied
+    file: PathBuf,
+    /// Write the expectations into FILE.expect
+    #[arg(long)]
+    sibling: bool,
+    /// This level, whatever its time
+    #[arg(long, value_name = "N")]
+    level: Option<u32>,
+    /// Accept an answer that contradicts the one the file states
+    #[arg(long)]
+    force: bool,
+    /// Its COMMAND-LINE
+    #[arg(last = true)]
+    args: Vec<OsString>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    let file = absolute(&args.file)?;
+    let mut target = args.setup.target(&[])?;
+    // The file may come from anywhere, so the current folder has the first say.
+    let (config, _) = target.load().or_else(|error| {
+        target.paths = vec![file.clone()];
+        if matches!(target.origin, Origin::Nearest) {
+            target.load().map_err(|_| error)
+        } else {
+            Err(error)
+        }
+    })?;
+    let config = crate::config::Config {
+        paths: Vec::new(),
+        ..config
+    };
+    let workspace = Workspace::open(&config.home, None)?;
+    let engine = Engine::new(&config, &workspace);
+
+    let given = name_of(&args.file);
+    let addition = Addition {
+        file: &file,
+        args: &args.args,
+        sibling: args.sibling,
+        level: args.level,
+        force: args.force,
+    };
+    let added = match add(&engine, &addition) {
+        Ok(added) => added,
+        Err(refusal) => {
+            print(refused(&given, &refusal))?;
+            return Ok(1);
+        }
+    };
+    show_patch(&added.patch)?;
+    let name = visible(&added.test.name);
+    let mut text = format!(
+        "added {name} at level {}; it took {}\n",
+        added.test.level,
+        seconds(added.seconds)
+    );
+    if added.test.path(&config) != file {
+        text += &format!(
+            "  {} from {}\n",
+            if added.was_moved { "moved" } else { "copied" },
+            visible(&given)
+        );
+    }
+    text.extend(
+        added
+            .list
+            .map(|list| format!("  listed in {}\n", visible(&list))),
+    );
+    print(text)?;
+    Ok(0)
+}

@@ -1,0 +1,69 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::history;
+use crate::compare::{Threshold, compare, write_html, write_text};
+use crate::config::parse_duration;
+use crate::paths::name_of;
+use crate::report::create;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier run: a JSON report, last~1, or a number from `regress history`
+    #[arg(default_value = "last~1")]
+    before: PathBuf,
+    /// The later run
+    #[arg(default_value = "last")]
+    after: PathBuf,
+    /// Write a web page with scatter and cactus plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// How many times longer a test must take to count as slower
+    #[arg(long, value_name = "X", default_value_t = Threshold::default().ratio)]
+    ratio: f64,
+    /// How much longer it must take, too [default: 0.2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    min_time: Option<Duration>,
+    #[command(flatten)]
+    history: history::Args,
+}
+
+pub fn main(args: Args) -> Result<u8> {
+    ensure!(args.ratio > 1.0, "--ratio must be above 1");
+    let names = [&args.before, &args.after].map(|name| name_of(name));
+    let names = [&*names[0], &*names[1]];
+    let (before, after) = (
+        args.history.outcomes(&args.before)?,
+        args.history.outcomes(&args.after)?,
+    );
+    for (name, outcomes) in names.iter().zip([&before, &after]) {
+        ensure!(!outcomes.is_empty(), "{name} has no results to compare");
+    }
+    let min_seconds = args
+        .min_time
+        .map_or(Threshold::default().min_seconds, |time| time.as_secs_f64());
+    let comparison = compare(
+        &before,
+        &after,
+        Threshold {
+            ratio: args.ratio,
+            min_seconds,
+        },
+    );
+    if let Some(path) = &args.html {
+        let mut page = create(path)?;
+        let written =
+            write_html(&before, &after, &comparison, names, &mut page).and_then(|()| page.flush());
+        written.with_context(|| format!("cannot write {}", name_of(path)))?;
+    }
+    write_text(
+        &comparison,
+        names,
+        console::colors_enabled(),
+        &mut io::stdout().lock(),
+    )?;
+    Ok(u8::from(comparison.got_worse()))
+}

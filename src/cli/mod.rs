@@ -1,0 +1,189 @@
+//! The command line. Each subcommand has a file that reads its arguments and calls the library.
+
+mod add;
+mod arguments;
+mod bless;
+mod compare;
+mod config;
+mod documents;
+mod explain;
+mod history;
+mod init;
+mod levels;
+mod lint;
+mod list;
+mod lit;
+mod report;
+mod run;
+mod tools;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use console::style;
+
+use crate::process::{Guardian, interrupt};
+use crate::text::{defuse, visible};
+
+/// The exit status when nothing was tested.
+const TROUBLE: u8 = 2;
+/// What a shell shows for a program that lost its reader.
+const BROKEN_PIPE: u8 = 141;
+
+const HELP: &str = "\
+Runs tests that carry their own expectations: CVC4, lit, <Expects> and golden.
+
+Usage: regress [LEVEL] [PATH]... [OPTIONS]   run levels 0 to LEVEL
+       regress COMMAND ...                   `regress COMMAND -h` says more
+
+  init     write a levels.yaml for this folder   list     name the tests
+  add      make a file into a test               explain  show what would run
+  bless    update failing expectations           config   show the settings
+  lint     find checks that check nothing        history  list past runs
+  levels   re-sort the tests by their times      compare  compare two runs
+  report   merge JSON reports, and convert them  lit, filecheck: as LLVM's
+
+Options (`regress run -h` has them all):
+  -j N            tests at once           --preset NAME  no config: by a preset
+  -v              list every test         --run COMMAND  no config: by a command
+  --filter REGEX  only these tests        --binary PATH  the program under test
+  --failed        only the last failures  --timeout 10s  the time limit
+  --watch         run again on changes    --shard K/N    one part of the tests
+  --json, --junit, --tap, --html FILE     --slurm        run on a cluster
+
+Exit status: 0 all is well, 1 a test failed, 2 nothing was tested.
+";
+
+/// A regression harness for solvers and compilers whose tests carry their own expectations
+#[derive(Parser)]
+#[command(name = "regress", version, override_help = HELP, args_conflicts_with_subcommands = true)]
+#[command(args_override_self = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the tests of levels 0 to LEVEL
+    Run(run::Args),
+    /// Name the tests that would run
+    List(list::Args),
+    /// Show what was read from a test, and exactly what would run
+    Explain(explain::Args),
+    /// Show the resolved settings
+    Config(config::Args),
+    /// Write a levels.yaml for the tests in a folder
+    Init(init::Args),
+    /// Make a file into a test: write its expectations, and give it a level
+    Add(add::Args),
+    /// Bring the expectations of failing tests up to date
+    Bless(bless::Args),
+    /// Find tests that check less than their authors think
+    Lint(lint::Args),
+    /// Show the time per level, and the tests that belong in another
+    Levels(levels::Args),
+    /// List the recorded runs
+    History(history::Args),
+    /// Merge JSON reports, and write them in other forms
+    Report(report::Args),
+    /// Show what changed between two runs
+    Compare(compare::Args),
+    /// Stand in for lit
+    Lit(lit::Args),
+    /// Stand in for FileCheck
+    #[command(disable_help_flag = true)]
+    Filecheck {
+        /// FileCheck's own arguments
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        args: Vec<OsString>,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+    /// Print the JSON Schema of levels.yaml
+    Schema,
+}
+
+/// Returns the exit status.
+pub fn main() -> u8 {
+    let mut args: Vec<OsString> = std::env::args_os().collect();
+    let called_as = Path::new(args.first().map_or("".as_ref(), OsString::as_os_str))
+        .file_name()
+        .unwrap_or_default()
+        .to_owned();
+    // These are started once for every check, so they skip all that they do not need.
+    if let Some(status) = tools::run(&called_as, args.get(1..).unwrap_or_default()) {
+        return status;
+    }
+    if called_as == "lit" || called_as == "llvm-lit" {
+        args.insert(1, "lit".into());
+    }
+    let done =
+        lit::add_options_from_environment(&mut args).and_then(|()| dispatch(Cli::parse_from(args)));
+    match done {
+        Ok(status) => interrupt::exit_status().unwrap_or(status),
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            BROKEN_PIPE
+        }
+        Err(error) => interrupt::exit_status().unwrap_or_else(|| {
+            let lines = format!("{error:#}")
+                .lines()
+                .map(|line| visible(line) + "\n")
+                .collect::<String>();
+            _ = write!(
+                io::stderr(),
+                "{} {}",
+                style("error:").red().bold().for_stderr(),
+                defuse(&lines)
+            );
+            TROUBLE
+        }),
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<u8> {
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => guarded(|| run::main(args)),
+        Command::Lit(args) => guarded(|| lit::main(args)),
+        Command::Explain(args) => guarded(|| explain::main(args)),
+        Command::Add(args) => guarded(|| add::main(args)),
+        Command::Bless(args) => guarded(|| bless::main(args)),
+        Command::Lint(args) => guarded(|| lint::main(args)),
+        Command::Levels(args) => guarded(|| levels::main(args)),
+        Command::List(args) => list::main(args),
+        Command::Config(args) => config::main(args),
+        Command::Init(args) => init::main(args),
+        Command::History(args) => history::main(args),
+        Command::Report(args) => report::main(args),
+        Command::Compare(args) => compare::main(args),
+        Command::Filecheck { args } => {
+            Ok(tools::run("FileCheck".as_ref(), &args).unwrap_or(TROUBLE))
+        }
+        Command::Completions { shell } => documents::completions(shell),
+        Command::Man => documents::manual(),
+        Command::Schema => documents::schema(),
+    }
+}
+
+/// For commands that start programs: none of those outlives us, however we end.
+fn guarded(command: impl FnOnce() -> Result<u8>) -> Result<u8> {
+    let _guardian = Guardian::start()?;
+    interrupt::listen()?;
+    command()
+}
+
+/// Prints text whose untrusted parts are already visible. `println!` would panic on a closed pipe.
+fn print(text: impl AsRef<str>) -> io::Result<()> {
+    io::stdout().write_all(defuse(text.as_ref()).as_bytes())
+}

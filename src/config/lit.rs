@@ -1,0 +1,133 @@
+//! Asking the installed lit about a suite. Its configuration is Python, so only lit can read it.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
+use serde::Deserialize;
+
+use super::{Choices, Document};
+use crate::text::excerpt;
+
+const BRIDGE: &str = include_str!("lit_bridge.py");
+
+#[derive(Deserialize)]
+pub struct Answer {
+    /// The suites as `levels.yaml` would give them.
+    pub document: Document,
+    /// The folder of the first suite's tests.
+    pub base: PathBuf,
+    /// The paths that were asked about, moved from a build folder to where the tests lie.
+    pub paths: Vec<PathBuf>,
+}
+
+pub fn ask(paths: &[PathBuf], choices: &Choices) -> Result<Answer> {
+    let answer = tempfile::NamedTempFile::with_prefix("regress-")?;
+    let output = call(
+        Some(answer.path()),
+        paths.iter().map(Into::into).collect(),
+        choices,
+    )?;
+    let text = fs::read(answer.path())?;
+    if text.is_empty() {
+        bail!(
+            "lit could not read the configuration:\n{}",
+            excerpt(&output.stderr, 30)
+        );
+    }
+    serde_json::from_slice(&text)
+        .context("the lit configuration holds something that regress cannot use")
+}
+
+/// Runs lit itself, to the end.
+pub fn run(args: Vec<OsString>, choices: &Choices) -> Result<Output> {
+    call(None, args, choices)
+}
+
+fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result<Output> {
+    let launchers = launchers();
+    // lit may live in a virtual environment, which its first line then names.
+    let first_line = launchers
+        .first()
+        .and_then(|launcher| fs::read(launcher).ok())
+        .unwrap_or_default();
+    let interpreter = first_line
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix(b"#!")?.trim().to_path().ok());
+    let python = interpreter
+        .filter(|path| path.is_file())
+        .unwrap_or(Path::new("python3"));
+    let mut command = Command::new(python);
+    // -B keeps caches out of the tree.
+    command
+        .args(["-B", "-c", BRIDGE])
+        .arg(answer.unwrap_or(Path::new("")));
+    command.arg(std::env::join_paths(launchers)?);
+    command
+        .args(
+            choices
+                .lit_params
+                .iter()
+                .map(|param| format!("--param={param}")),
+        )
+        .args(args);
+    command
+        .env_remove("LIT_OPTS")
+        .env_remove("LIT_FILTER")
+        .env_remove("LIT_FILTER_OUT");
+    command
+        .env_remove("LIT_NUM_SHARDS")
+        .env_remove("LIT_RUN_SHARD")
+        .stdin(Stdio::null());
+    command.output().context(
+        "cannot start python3, which a lit configuration needs; a levels.yaml from `regress init` would not",
+    )
+}
+
+/// The Python scripts that start lit, best first: the one that `REGRESS_LIT` names, those on
+/// `PATH`, and those that come with an LLVM.
+fn launchers() -> Vec<PathBuf> {
+    let on_path = |name: &str| {
+        which::which_all(name)
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+    };
+    let named = std::env::var_os("REGRESS_LIT").map(PathBuf::from);
+    let tools = ["FileCheck", "llvm-config"].into_iter().flat_map(on_path);
+    let prefixes =
+        tools.filter_map(|tool| Some(tool.canonicalize().ok()?.ancestors().nth(2)?.to_owned()));
+    let mut packaged: Vec<PathBuf> = fs::read_dir("/usr/lib")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    packaged.retain(|folder| folder.to_string_lossy().starts_with("/usr/lib/llvm-"));
+    packaged.sort_by(|a, b| b.cmp(a));
+    let with_llvm = prefixes
+        .chain(packaged)
+        .map(|prefix| prefix.join("build/utils/lit/lit.py"));
+    let all = named
+        .into_iter()
+        .chain(["llvm-lit", "lit"].into_iter().flat_map(on_path))
+        .chain(with_llvm);
+    all.filter(|launcher| is_python(launcher)).collect()
+}
+
+/// This also tells lit from a link to our own binary.
+fn is_python(script: &Path) -> bool {
+    let mut start = [0; 256];
+    let read =
+        fs::File::open(script).and_then(|mut file| std::io::Read::read(&mut file, &mut start));
+    read.is_ok()
+        && start.starts_with(b"#!")
+        && start
+            .lines()
+            .next()
+            .is_some_and(|l| l.contains_str("python"))
+}

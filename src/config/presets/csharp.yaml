@@ -1,0 +1,5 @@
+format: expects
+include: ["**/*.cs"]
+compile: mcs -out:%t.exe %{name}
+artifact: "%t.exe"
+run: mono %t.exe

@@ -1,0 +1,2 @@
+format: lit
+include: ["**/*.test"]

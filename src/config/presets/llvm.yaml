@@ -1,0 +1,7 @@
+preset: lit
+include: ["**/*.ll", "**/*.c", "**/*.test", "**/*.txt", "**/*.s", "**/*.mir", "**/*.yaml", "**/*.spv"]
+exclude: ["**/Inputs/**", "**/CMakeLists.txt", "**/README.txt", "**/LICENSE.txt"]
+fork: [opt, llc, llvm-mc, llvm-as, llvm-dis]
+overrides:
+  # These test FileCheck itself, down to the words of its messages.
+  - { match: "FileCheck/**", builtins: false }

@@ -1,0 +1,183 @@
+//! Reading YAML strictly: no key twice, and no more values than the limits allow.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::fmt;
+
+use anyhow::{Result, anyhow, bail};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
+};
+
+use crate::limits::{CONFIG_BYTES, CONFIG_VALUES, NESTING};
+use crate::text::{closest, visible};
+
+/// `name` is what errors call the file.
+pub fn parse<T: DeserializeOwned>(text: &[u8], name: &str) -> Result<T> {
+    if text.len() > CONFIG_BYTES {
+        bail!("{name} is larger than the limit of {CONFIG_BYTES} bytes");
+    }
+    // Bytes of another encoding are at home in comments, and can match nothing elsewhere.
+    let text = String::from_utf8_lossy(text);
+    refuse_deep_brackets(&text, name)?;
+    let (values, bytes) = (Cell::new(0), Cell::new(0));
+    Audit {
+        values: &values,
+        bytes: &bytes,
+    }
+    .deserialize(serde_yaml::Deserializer::from_str(&text))
+    .and_then(|()| serde_yaml::from_str(&text))
+    .map_err(|error| explain(&error, &text, name))
+}
+
+/// The parser takes quadratic time over nested brackets, before any limit of its own applies.
+fn refuse_deep_brackets(text: &str, name: &str) -> Result<()> {
+    let mut depth = 0usize;
+    for (number, line) in (1..).zip(text.lines()) {
+        for byte in line.bytes() {
+            match byte {
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => continue,
+            }
+            if depth > NESTING {
+                bail!("{name}:{number}: brackets are nested deeper than the limit of {NESTING}");
+            }
+        }
+    }
+    Ok(())
+}
+
+fn explain(error: &serde_yaml::Error, text: &str, name: &str) -> anyhow::Error {
+    let message = error.to_string();
+    let Some(at) = error.location() else {
+        let hint = if message.contains("repetition limit") {
+            "its aliases expand past the limit: "
+        } else {
+            ""
+        };
+        return anyhow!("{name}: {hint}{message}");
+    };
+    let (number, column) = (at.line(), at.column());
+    let mut message = message.replacen(&format!(" at line {number} column {column}"), "", 1);
+    if let Some((complaint, choices)) = message.split_once(", expected one of ") {
+        let unknown = complaint.split('`').nth(1).unwrap_or_default();
+        if let Some(likely) = closest(unknown, choices.split('`').skip(1).step_by(2), 2) {
+            message = format!("{complaint}; did you mean `{likely}`?");
+        }
+    }
+    let line = text.lines().nth(number - 1).unwrap_or_default();
+    let hint = match line.chars().nth(column - 1) {
+        Some('\t') => "\nYAML is indented with blanks, not with tabs",
+        Some('%' | '*' | '@' | '`') => {
+            "\nput quotes around a value that starts with this character"
+        }
+        _ => "",
+    };
+    let line = crate::text::clipped(line.as_bytes(), column);
+    anyhow!(
+        "{name}:{number}:{column}: {}\n{number:>5} | {line}{hint}",
+        visible(&message)
+    )
+}
+
+/// Walks a document with its aliases expanded, and keeps nothing.
+#[derive(Clone, Copy)]
+struct Audit<'a> {
+    values: &'a Cell<usize>,
+    bytes: &'a Cell<usize>,
+}
+
+impl Audit<'_> {
+    fn count<E: de::Error>(self, bytes: usize) -> Result<(), E> {
+        self.values.set(self.values.get() + 1);
+        self.bytes.set(self.bytes.get() + bytes);
+        if self.values.get() > CONFIG_VALUES || self.bytes.get() > CONFIG_BYTES {
+            return Err(E::custom(format!(
+                "its aliases expand past the limit of {CONFIG_VALUES} values or {CONFIG_BYTES} bytes"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Audit<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! count_scalars {
+    ($($method:ident($($kind:ty)?)),*) => {$(
+        fn $method<E: de::Error>(self $(, _: $kind)?) -> Result<(), E> {
+            self.count(0)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Audit<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value with no tag; put quotes around one that starts with `!`")
+    }
+
+    count_scalars!(
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64)
+    );
+    count_scalars!(
+        visit_i128(i128),
+        visit_u128(u128),
+        visit_unit(),
+        visit_none()
+    );
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.count(text.len())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(self)?.is_some() {}
+        self.count(0)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let mut seen = HashSet::new();
+        while let Some(bytes) = entries.next_key_seed(NewKey(&mut seen))? {
+            self.count(bytes)?;
+            entries.next_value_seed(self)?;
+        }
+        self.count(0)
+    }
+}
+
+/// Fails while the parser is at the key, so that the error points at it.
+struct NewKey<'a>(&'a mut HashSet<String>);
+
+impl<'de> DeserializeSeed<'de> for NewKey<'_> {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for NewKey<'_> {
+    type Value = usize;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<usize, E> {
+        match self.0.insert(key.to_owned()) {
+            true => Ok(key.len()),
+            false => Err(E::custom(format!("the key `{key}` is repeated; keep one"))),
+        }
+    }
+}

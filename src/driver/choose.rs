@@ -1,0 +1,165 @@
+//! From the tests that were found to those that this pass runs, in the order to start them.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Request;
+use crate::config::Config;
+use crate::discover::{Shard, Test, Wanted, discover};
+use crate::history::{History, Latest};
+use crate::outcome::{Outcome, Selection, Status};
+use crate::report::merge;
+use crate::run::Engine;
+use crate::text::{counted, visible};
+
+pub struct Chosen {
+    pub tests: Vec<Test>,
+    /// What the history knows of each.
+    pub latest: Vec<Option<Latest>>,
+    pub selection: Selection,
+    /// A shard, or `--failed`, may rightly have nothing to do.
+    pub may_be_empty: bool,
+    pub why_empty: String,
+}
+
+/// What earlier JSON reports say of each test.
+pub struct Times(HashMap<(String, String), Latest>);
+
+impl Times {
+    pub fn of(&self, config: &Config, test: &Test) -> Option<Latest> {
+        let (suite, name) = test.identity(config);
+        self.0.get(&(suite.to_owned(), name.to_owned())).copied()
+    }
+}
+
+pub fn seconds_in_reports(files: &[PathBuf]) -> Result<Times> {
+    let mut known = HashMap::new();
+    for file in files {
+        let outcomes = merge::read(file)?.into_iter();
+        known.extend(outcomes.map(|each| {
+            (
+                (each.suite, each.test),
+                Latest {
+                    status: each.status,
+                    seconds: each.seconds,
+                },
+            )
+        }));
+    }
+    Ok(Times(known))
+}
+
+pub fn choose(
+    engine: &Engine,
+    wanted: &Wanted,
+    request: &Request,
+    history: Option<&History>,
+    notes: &mut Vec<String>,
+) -> Result<Chosen> {
+    let config = engine.config;
+    let found = discover(config, wanted)?;
+    if let Some(first) = found.unlisted.first() {
+        let (count, name) = (counted(found.unlisted.len(), "file"), visible(&first.name));
+        notes.push(format!(
+            "left out {count} in no list, such as {name}; `regress lint` lists them"
+        ));
+    }
+    let mut look_up = |tests: &[Test]| {
+        let latest =
+            history.map(|history| history.latest(tests.iter().map(|test| test.identity(config))));
+        let latest = latest.and_then(|latest| {
+            latest
+                .map_err(|error| notes.push(format!("cannot read the history: {error}")))
+                .ok()
+        });
+        latest.unwrap_or_else(|| vec![None; tests.len()])
+    };
+
+    let mut tests = found.tests;
+    let may_be_empty = !tests.is_empty() && (request.only_failed || request.shard != Shard::WHOLE);
+    if request.only_failed {
+        let mut latest = look_up(&tests).into_iter();
+        tests.retain(|_| {
+            latest
+                .next()
+                .flatten()
+                .is_some_and(|latest| latest.status >= Status::Flaky)
+        });
+    }
+    let mut hasher = DefaultHasher::new();
+    tests
+        .iter()
+        .for_each(|test| test.identity(config).hash(&mut hasher));
+    let Shard { number, count } = request.shard;
+    let selection = Selection {
+        tests: tests.len(),
+        shard: number,
+        shards: count,
+        digest: hasher.finish() as u32,
+    };
+
+    let times = seconds_in_reports(&request.times)?;
+    let tests = request
+        .shard
+        .take(tests, |test| Some(times.of(config, test)?.seconds));
+    let latest = look_up(&tests);
+    if request.only_failed && history.is_none() {
+        anyhow::bail!("--failed needs the history, which cannot be read; run the tests without it");
+    }
+    Ok(Chosen {
+        tests,
+        latest,
+        selection,
+        may_be_empty,
+        why_empty: found.why_empty,
+    })
+}
+
+impl Chosen {
+    pub fn leave_out(&mut self, config: &Config, done: &[Outcome]) {
+        let done: HashSet<(&str, &str)> = done
+            .iter()
+            .map(|outcome| (&*outcome.suite, &*outcome.test))
+            .collect();
+        self.rearrange(|pairs| pairs.retain(|(test, _)| !done.contains(&test.identity(config))));
+    }
+
+    /// What has just changed goes first, then what failed, then what is new, then the longest: bad
+    /// news comes early, and no long test is left to run alone at the end.
+    pub fn put_in_order(&mut self, engine: &Engine, changed: &HashSet<PathBuf>) {
+        let has_changed = |test: &Test| {
+            !changed.is_empty()
+                && engine
+                    .companions(test)
+                    .into_iter()
+                    .chain([test.path(engine.config)])
+                    .any(|file| changed.contains(&file))
+        };
+        self.rearrange(|pairs| {
+            pairs.sort_by_cached_key(|(test, latest)| {
+                let failed = latest.is_some_and(|latest| latest.status >= Status::Flaky);
+                let micros = latest.map_or(u64::MAX, |latest| (latest.seconds * 1e6) as u64);
+                std::cmp::Reverse((has_changed(test), failed, micros))
+            });
+        });
+    }
+
+    fn rearrange(&mut self, change: impl FnOnce(&mut Vec<(Test, Option<Latest>)>)) {
+        let mut pairs = std::iter::zip(self.tests.drain(..), self.latest.drain(..)).collect();
+        change(&mut pairs);
+        for (test, latest) in pairs {
+            self.tests.push(test);
+            self.latest.push(latest);
+        }
+    }
+
+    pub fn previous(&self) -> Vec<Option<Status>> {
+        self.latest
+            .iter()
+            .map(|latest| latest.map(|latest| latest.status))
+            .collect()
+    }
+}

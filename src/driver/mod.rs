@@ -1,0 +1,283 @@
+//! A whole run: choosing the tests, running them here or on a cluster, and reporting.
+
+mod choose;
+mod resume;
+mod slurm;
+mod watch;
+
+use std::collections::HashSet;
+use std::io;
+use std::path::PathBuf;
+use std::time::{Instant, SystemTime};
+
+use anyhow::{Result, bail};
+
+pub use choose::seconds_in_reports;
+pub use slurm::{Slurm, run_task};
+pub use watch::watch;
+
+use crate::config::{self, Choices, Config, Origin};
+use crate::discover::{Shard, Test, Wanted, is_test};
+use crate::events::{Event, Report, Summary};
+use crate::history::{History, Recorder};
+use crate::paths::anchored;
+use crate::process::interrupt;
+use crate::report::{Outputs, Reports};
+use crate::run::{Engine, Pass, Policy, hand_to_lit};
+use crate::text::{counted, visible_path};
+use crate::workspace::Workspace;
+
+/// Which tests, as every command that takes `[LEVEL] [PATH]...` is told it.
+#[derive(Clone)]
+pub struct Target {
+    pub origin: Origin,
+    /// Absolute.
+    pub paths: Vec<PathBuf>,
+    pub choices: Choices,
+    pub wanted: Wanted,
+    /// No level was named, and no path: the configuration's `default-level` applies.
+    pub at_default_level: bool,
+    pub jobs: usize,
+}
+
+impl Target {
+    pub fn load(&self) -> Result<(Config, Wanted)> {
+        let config = config::load(&self.origin, &self.paths, &self.choices)?;
+        let mut wanted = self.wanted.clone();
+        if self.at_default_level {
+            wanted.levels = 0..=config.default_level;
+        }
+        Ok((config, wanted))
+    }
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub target: Target,
+    pub policy: Policy,
+    pub fail_fast: bool,
+    pub only_failed: bool,
+    pub resume: bool,
+    pub shard: Shard,
+    /// Earlier JSON reports, to balance the shards by.
+    pub times: Vec<PathBuf>,
+    pub slurm: Option<Slurm>,
+    pub outputs: Outputs,
+    /// Files that have just changed, whose tests go first.
+    pub changed: HashSet<PathBuf>,
+}
+
+pub struct Ended {
+    pub status: u8,
+    /// What the tests started, and the folders in which those programs look for libraries.
+    pub programs: Vec<PathBuf>,
+    pub library_path: Vec<PathBuf>,
+}
+
+/// The exit status of a run that got as far as a summary.
+pub fn exit_status(summary: &Summary) -> u8 {
+    match interrupt::exit_status() {
+        Some(status) => status,
+        None if summary.bad > 0 || summary.not_run > 0 => 1,
+        None if summary.tested_nothing() && !summary.may_be_empty => 2,
+        None => 0,
+    }
+}
+
+pub fn run(request: &Request) -> Result<Ended> {
+    let (clock, started) = (Instant::now(), SystemTime::now());
+    let (mut config, mut wanted) = request.target.load()?;
+    let is_shard = request.shard != Shard::WHOLE;
+    let workspace = Workspace::open(&config.home, is_shard.then_some(request.shard.number))?;
+    let mut notes = Vec::new();
+    let mut history = History::open(&workspace.state)
+        .map_err(|error| notes.push(unrecorded(&error)))
+        .ok();
+
+    let interrupted = request
+        .resume
+        .then(|| resume::find(history.as_ref()))
+        .transpose()?;
+    if let Some(earlier) = interrupted
+        .as_ref()
+        .filter(|_| request.target.at_default_level)
+    {
+        (config, wanted) = earlier.target(&request.target)?.load()?;
+    }
+    refuse_to_overwrite_tests(&config, &request.outputs)?;
+    let engine = Engine::new(&config, &workspace);
+    let mut chosen = choose::choose(&engine, &wanted, request, history.as_ref(), &mut notes)?;
+    let fingerprint = resume::Fingerprint::new(&engine, &wanted, &request.target, &chosen.tests);
+    let carried = match (&interrupted, &history) {
+        (Some(earlier), Some(history)) => {
+            earlier.outcomes(history, &fingerprint, &engine, &chosen.tests)?
+        }
+        _ => Vec::new(),
+    };
+    chosen.leave_out(&config, &carried);
+    chosen.put_in_order(&engine, &request.changed);
+    if request.slurm.is_none() {
+        engine.check_programs(&chosen.tests)?;
+    }
+
+    let mut reports = request
+        .outputs
+        .open(&config.base, config.suites.len() > 1)?;
+    let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
+    handed.retain(|outcome| {
+        !carried
+            .iter()
+            .any(|own| (&own.suite, &own.test) == (&outcome.suite, &outcome.test))
+    });
+    let tests = chosen.tests.len() + carried.len() + handed.len();
+    if tests == 0 && !chosen.may_be_empty {
+        bail!("{}", chosen.why_empty);
+    }
+
+    let pass = history
+        .as_ref()
+        .filter(|_| tests > 0)
+        .map(|history| match &interrupted {
+            Some(earlier) => Ok(earlier.pass.id),
+            None => history.begin(
+                started,
+                &command_line(),
+                &serde_json::to_string(&fingerprint)?,
+                tests,
+            ),
+        });
+    let pass = pass.and_then(|pass| pass.map_err(|error| notes.push(unrecorded(&error))).ok());
+    let mut recorder = history
+        .take()
+        .zip(pass)
+        .map(|(history, pass)| Recorder::new(history, pass, &engine.launcher));
+
+    let mut summary = Summary::default();
+    let mut emit = || -> Result<()> {
+        reports.event(Event::Begin { tests })?;
+        for outcome in &carried {
+            summary.add(outcome);
+            reports.event(Event::Finished(outcome))?;
+        }
+        let mut all = Recorded {
+            reports: &mut reports,
+            recorder: recorder.as_mut(),
+        };
+        for outcome in &handed {
+            summary.add(outcome);
+            all.event(Event::Finished(outcome))?;
+        }
+        let pass = Pass {
+            engine: &engine,
+            tests: &chosen.tests,
+            previous: &chosen.previous(),
+            selection: chosen.selection,
+            jobs: request.target.jobs,
+            policy: request.policy,
+            fail_fast: request.fail_fast,
+        };
+        match &request.slurm {
+            Some(slurm) => slurm.run(&pass, &chosen.latest, &workspace, &mut all, &mut summary),
+            None => Ok(pass.run(&mut all, &mut summary)?),
+        }
+    };
+    let emitted = emit();
+
+    notes.extend(
+        recorder
+            .and_then(|recorder| recorder.finish().err())
+            .map(|error| unrecorded(&error)),
+    );
+    summary.not_run = tests - summary.total.tests();
+    if summary.not_run > 0 && interrupt::happened() {
+        notes.push("interrupted; add --resume to run the rest".to_owned());
+    } else if summary.not_run > 0 && request.fail_fast && summary.bad > 0 {
+        notes.push("stopped at the first failure".to_owned());
+    }
+    if !carried.is_empty() {
+        notes.push(format!(
+            "kept {} from the interrupted run",
+            counted(carried.len(), "result")
+        ));
+    }
+    summary.notes.extend(notes);
+    summary.seconds = clock.elapsed().as_secs_f64();
+    summary.may_be_empty = chosen.may_be_empty;
+    let ended = reports.event(Event::End(&summary));
+    emitted?;
+    // A reader that left only before the summary has seen every failure.
+    ended.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })?;
+    reports.close()?;
+    Ok(Ended {
+        status: exit_status(&summary),
+        programs: engine.launcher.programs(),
+        library_path: library_path(&engine, &chosen.tests),
+    })
+}
+
+fn unrecorded(error: &anyhow::Error) -> String {
+    format!("this run is not in the history: {error}")
+}
+
+fn command_line() -> String {
+    crate::shell::join(&std::env::args_os().skip(1).collect::<Vec<_>>())
+}
+
+fn library_path(engine: &Engine, tests: &[Test]) -> Vec<PathBuf> {
+    let one_per_suite = itertools::Itertools::unique_by(tests.iter(), |test| test.suite);
+    let paths = one_per_suite.filter_map(|test| {
+        engine
+            .settings(test)
+            .environment
+            .get("LD_LIBRARY_PATH")
+            .map(ToOwned::to_owned)
+    });
+    paths
+        .flat_map(|path| std::env::split_paths(&path).collect::<Vec<_>>())
+        .collect()
+}
+
+/// `regress --json tests/*.smt2` would take the first test for the report's name.
+fn refuse_to_overwrite_tests(config: &Config, outputs: &Outputs) -> Result<()> {
+    let cwd = std::env::current_dir()?;
+    let is_precious = |path: &&PathBuf| {
+        let path = anchored(&cwd, path);
+        let is_like_the_others = config
+            .paths
+            .iter()
+            .any(|given| (given.parent(), given.extension()) == (path.parent(), path.extension()));
+        path.is_file()
+            && if config.takes_any_named_file {
+                is_like_the_others
+            } else {
+                is_test(config, &path) || config.file == Some(path)
+            }
+    };
+    match outputs.files().find(is_precious) {
+        Some(path) => bail!(
+            "a report would overwrite {}, which belongs to the suite; give it another name",
+            visible_path(path)
+        ),
+        None => Ok(()),
+    }
+}
+
+struct Recorded<'r, 'a> {
+    reports: &'r mut Reports,
+    recorder: Option<&'r mut Recorder<'a>>,
+}
+
+impl Report for Recorded<'_, '_> {
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        self.recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.event(event))?;
+        self.reports.event(event)
+    }
+}

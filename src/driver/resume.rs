@@ -1,0 +1,172 @@
+//! `--resume`: the results of an interrupted run count only if nothing has changed since.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, anyhow, bail};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Target, library_path};
+use crate::discover::{Test, Wanted};
+use crate::formats::first_program;
+use crate::history::{History, PastPass};
+use crate::outcome::Outcome;
+use crate::process::with_libraries;
+use crate::run::Engine;
+use crate::text::{visible, visible_path};
+
+/// Stored with each pass.
+#[derive(Serialize, Deserialize)]
+pub struct Fingerprint {
+    levels: (u32, u32),
+    paths: Vec<String>,
+    filter: Option<String>,
+    settings: u64,
+    tests: u64,
+}
+
+impl Fingerprint {
+    pub fn new(engine: &Engine, wanted: &Wanted, target: &Target, tests: &[Test]) -> Fingerprint {
+        let config = engine.config;
+        let stamp = |path: &Path| {
+            fs::metadata(path)
+                .ok()
+                .map(|file| (file.len(), file.mtime(), file.mtime_nsec()))
+        };
+        let mut files = DefaultHasher::new();
+        for test in tests {
+            (test.identity(config), test.level, stamp(&test.path(config))).hash(&mut files);
+            engine
+                .companions(test)
+                .iter()
+                .for_each(|file| stamp(file).hash(&mut files));
+        }
+
+        let mut settings = DefaultHasher::new();
+        (
+            format!("{:?}", config.choices),
+            config.file.as_ref().and_then(|file| fs::read(file).ok()),
+        )
+            .hash(&mut settings);
+        for test in tests.iter().unique_by(|test| test.suite) {
+            let own = engine.settings(test);
+            let program =
+                first_program(&own).and_then(|word| own.environment.find_program(&word, &own.home));
+            (
+                &own.args,
+                &own.run,
+                program,
+                std::env::var_os("PATH"),
+                own.environment.get("LD_LIBRARY_PATH"),
+            )
+                .hash(&mut settings);
+        }
+        Fingerprint {
+            levels: wanted.levels.clone().into_inner(),
+            paths: target
+                .paths
+                .iter()
+                .map(|path| path.to_string_lossy().into())
+                .collect(),
+            filter: wanted.filter.as_ref().map(ToString::to_string),
+            settings: settings.finish(),
+            tests: files.finish(),
+        }
+    }
+}
+
+pub struct Interrupted {
+    pub pass: PastPass,
+    fingerprint: Fingerprint,
+}
+
+/// The newest run that did not finish.
+pub fn find(history: Option<&History>) -> Result<Interrupted> {
+    let passes = history
+        .map(History::passes)
+        .transpose()?
+        .unwrap_or_default();
+    let pass = passes.into_iter().find(|pass| pass.done < pass.tests);
+    let pass =
+        pass.ok_or_else(|| anyhow!("there is no interrupted run to resume; leave out --resume"))?;
+    let fingerprint = serde_json::from_str(&pass.resume)
+        .context("that run cannot be resumed; leave out --resume")?;
+    Ok(Interrupted { pass, fingerprint })
+}
+
+impl Interrupted {
+    /// `given`, with the levels, paths and filter of the interrupted run.
+    pub fn target(&self, given: &Target) -> Result<Target> {
+        let Fingerprint {
+            levels,
+            paths,
+            filter,
+            ..
+        } = &self.fingerprint;
+        let filter = filter.as_deref().map(regex::Regex::new).transpose()?;
+        let wanted = Wanted {
+            levels: levels.0..=levels.1,
+            filter,
+            ..given.wanted.clone()
+        };
+        Ok(Target {
+            paths: paths.iter().map(Into::into).collect(),
+            wanted,
+            at_default_level: false,
+            ..given.clone()
+        })
+    }
+
+    pub fn outcomes(
+        &self,
+        history: &History,
+        now: &Fingerprint,
+        engine: &Engine,
+        tests: &[Test],
+    ) -> Result<Vec<Outcome>> {
+        let binaries = tests
+            .iter()
+            .unique_by(|test| test.suite)
+            .filter_map(|test| {
+                let settings = engine.settings(test);
+                settings
+                    .environment
+                    .find_program(&first_program(&settings)?, &settings.home)
+            });
+        let programs: Vec<_> = self.pass.programs.iter().cloned().chain(binaries).collect();
+        let binary = with_libraries(&programs, &library_path(engine, tests));
+        let obstacle = if let Some(file) = binary
+            .iter()
+            .find(|file| has_changed(file, self.pass.started))
+        {
+            format!("{} has changed", visible_path(file))
+        } else if now.settings != self.fingerprint.settings {
+            "the settings or options differ".to_owned()
+        } else if now.tests != self.fingerprint.tests {
+            "the tests have changed, or others are selected".to_owned()
+        } else {
+            return history.outcomes(self.pass.id);
+        };
+        bail!(
+            "cannot resume `regress {}`: {obstacle}\nleave out --resume to start again",
+            visible(&self.pass.command)
+        )
+    }
+}
+
+/// By the time of the last change to the file or its link, which no build tool can set back.
+pub fn has_changed(file: &Path, since: SystemTime) -> bool {
+    [fs::metadata(file), fs::symlink_metadata(file)]
+        .into_iter()
+        .any(|metadata| {
+            let changed = |file: fs::Metadata| {
+                SystemTime::UNIX_EPOCH
+                    + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32)
+            };
+            metadata.map_or(true, |file| changed(file) > since)
+        })
+}

@@ -1,0 +1,209 @@
+//! From `RUN:` lines to commands: definitions, conditionals, substitutions and placeholders.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+
+use super::conditionals;
+use super::keywords::{Keywords, Statement};
+use crate::config::{ShellKind, Substitution};
+use crate::formats::draft::Draft;
+use crate::formats::{Features, substitute};
+use crate::limits::NESTING;
+use crate::outcome::Failure;
+use crate::shell::{self, Dialect, Line};
+
+pub fn lines(
+    draft: &Draft,
+    keywords: &Keywords,
+    features: &Features,
+) -> Result<Vec<Line>, Failure> {
+    let settings = draft.subject.settings;
+    let mut substitutions = Cow::Borrowed(&settings.substitutions[..]);
+    let mut lines = Vec::new();
+    for text in &settings.preamble {
+        let command =
+            command(draft, text.as_bytes(), &substitutions, features).map_err(Failure::new)?;
+        lines.push(Line::parse(command, None));
+    }
+    for Statement {
+        keyword,
+        text,
+        span,
+    } in &keywords.script
+    {
+        let done = match *keyword {
+            "RUN:" => command(draft, text, &substitutions, features)
+                .map(|text| lines.push(Line::parse(text, Some(span.clone())))),
+            _ => define(draft, substitutions.to_mut(), text, *keyword == "REDEFINE:"),
+        };
+        done.map_err(|problem| span.failure(problem))?;
+    }
+    Ok(lines)
+}
+
+fn command(
+    draft: &Draft,
+    text: &[u8],
+    substitutions: &[Substitution],
+    features: &Features,
+) -> Result<Vec<u8>, String> {
+    let settings = draft.subject.settings;
+    let round = |text| substitute::round(conditionals::resolve(text, features)?, substitutions);
+    let mut text = round(substitute::hide_percents(text))?;
+    if let Some(limit) = settings
+        .expansion_limit
+        .map(|limit| limit.min(NESTING as u32))
+    {
+        for rounds in 1.. {
+            let next = round(text.clone())?;
+            if next == text {
+                break;
+            } else if rounds >= limit {
+                return Err(format!(
+                    "the substitutions do not settle within the limit of {limit} rounds"
+                ));
+            }
+            text = next;
+        }
+    }
+    let dialect = if settings.shell == ShellKind::Lit {
+        Dialect::Lit
+    } else {
+        Dialect::Bash
+    };
+    let lookup = |rest: &[u8]| {
+        draft
+            .placeholder(rest)
+            .or_else(|| standard(draft, rest).map(|(n, word)| (n, vec![word])))
+    };
+    shell::fill_command(
+        substitute::restore_percents(&text).trim_ascii(),
+        dialect,
+        &lookup,
+    )
+}
+
+/// lit's placeholders beyond those that all formats share.
+fn standard(draft: &Draft, text: &[u8]) -> Option<(usize, OsString)> {
+    let text = text.strip_prefix(b"%")?;
+    let path = |letter: &u8| draft.path_of(if *letter == b'p' { b'S' } else { *letter });
+    let (length, word): (usize, OsString) = match text {
+        [b'{', rest @ ..] => {
+            let name = &rest[..rest.iter().take(32).position(|&byte| byte == b'}')?];
+            let word = match name {
+                b"pathsep" => ":".into(),
+                b"fs-src-root" | b"fs-tmp-root" | b"fs-sep" => "/".into(),
+                b"t:stem" => draft.subject.source.path.file_name()?.into(),
+                b"s:basename" => draft.subject.source.path.file_name()?.into(),
+                [letter, form @ ..] | [b'/', letter, form @ ..] if form == b":real" => {
+                    real(path(letter)?).into()
+                }
+                [b'/', letter, form @ ..] if form == b":regex_replacement" => OsString::from_vec(
+                    path(letter)?
+                        .as_os_str()
+                        .as_bytes()
+                        .replace("@", r"\@")
+                        .replace("&", r"\&"),
+                ),
+                _ => return None,
+            };
+            (name.len() + 2, word)
+        }
+        _ if text.starts_with(b"basename_t") => (
+            "basename_t".len(),
+            draft.subject.source.path.file_name()?.into(),
+        ),
+        [b'/', b'e', b't', ..] => (3, path(&b't')?.into()),
+        [b'/', letter, ..] => (2, path(letter)?.into()),
+        [b':', letter, ..] => (2, path(letter)?.strip_prefix("/").ok()?.into()),
+        [letter, ..] => (1, path(letter)?.into()),
+        [] => return None,
+    };
+    Some((length + 1, word))
+}
+
+/// With links followed, as far as the path exists.
+fn real(path: PathBuf) -> PathBuf {
+    let resolve = |start: &std::path::Path| {
+        Some(
+            start
+                .canonicalize()
+                .ok()?
+                .iter()
+                .chain(path.strip_prefix(start).ok()?)
+                .collect(),
+        )
+    };
+    path.ancestors()
+        .find_map(resolve)
+        .unwrap_or_else(|| path.clone())
+}
+
+fn define(
+    draft: &Draft,
+    substitutions: &mut Vec<Substitution>,
+    text: &[u8],
+    redefines: bool,
+) -> Result<(), String> {
+    let (name, value) = text
+        .split_once_str("=")
+        .ok_or("a definition reads `%{name} = value`")?;
+    let name = name.trim_ascii().to_str_lossy().into_owned();
+    let inner = name
+        .strip_prefix("%{")
+        .and_then(|rest| rest.strip_suffix('}'))
+        .unwrap_or_default();
+    if !inner.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        || !inner
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
+    {
+        return Err(format!(
+            "`{name}` is no name; write `%{{name}}` with letters, digits, `-`, `_` and `:`"
+        ));
+    }
+
+    let pattern = |each: &Substitution| match each {
+        Substitution::Text { name, .. } => name.clone(),
+        Substitution::Regex { pattern, .. } => pattern.as_str().to_owned(),
+    };
+    let holders: Vec<usize> = (0..substitutions.len())
+        .filter(|&at| pattern(&substitutions[at]).contains(&name))
+        .collect();
+    let is_standard = standard(draft, name.as_bytes()).is_some();
+    let at = match (&holders[..], redefines) {
+        ([], false) if !is_standard => 0,
+        (_, false) => {
+            return Err(format!(
+                "`{name}` is defined already; use `REDEFINE:` to change it"
+            ));
+        }
+        ([], true) if is_standard => substitutions.len(),
+        ([], true) => {
+            return Err(format!(
+                "`{name}` is not defined; use `DEFINE:` for a new name"
+            ));
+        }
+        (&[at], true) if pattern(&substitutions[at]) == name => {
+            substitutions.remove(at);
+            at
+        }
+        (_, true) => {
+            return Err(format!(
+                "`{name}` is only part of another substitution's pattern, so it cannot be redefined"
+            ));
+        }
+    };
+    substitutions.insert(
+        at,
+        Substitution::Text {
+            name,
+            value: value.trim_ascii().to_vec(),
+        },
+    );
+    Ok(())
+}

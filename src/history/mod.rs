@@ -1,0 +1,186 @@
+//! Past runs, in SQLite under `.regress/`. Nothing that goes wrong here may stop the tests.
+
+mod recorder;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
+
+pub use recorder::Recorder;
+
+use crate::outcome::{Outcome, Status};
+
+const FILE_NAME: &str = "history.sqlite";
+const SCHEMA_VERSION: u32 = 1;
+
+/// `results` holds each outcome as its line of the JSON report. `latest` outlives old passes, so
+/// that a rarely run test keeps its status and time.
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS passes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, started_micros INTEGER NOT NULL, command TEXT NOT NULL,
+        resume TEXT NOT NULL, tests INTEGER NOT NULL, programs TEXT NOT NULL DEFAULT '[]',
+        done INTEGER NOT NULL DEFAULT 0, bad INTEGER NOT NULL DEFAULT 0, bytes INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE IF NOT EXISTS results (pass INTEGER NOT NULL, outcome TEXT NOT NULL);
+    CREATE INDEX IF NOT EXISTS results_by_pass ON results (pass);
+    CREATE TABLE IF NOT EXISTS latest (
+        suite TEXT NOT NULL, test TEXT NOT NULL, status TEXT NOT NULL, seconds REAL NOT NULL,
+        pass INTEGER NOT NULL, PRIMARY KEY (suite, test)) WITHOUT ROWID;";
+
+pub struct History {
+    connection: Connection,
+    file: PathBuf,
+}
+
+/// The last that is known of a test.
+#[derive(Clone, Copy)]
+pub struct Latest {
+    pub status: Status,
+    pub seconds: f64,
+}
+
+pub struct PastPass {
+    pub id: i64,
+    pub started: SystemTime,
+    pub command: String,
+    /// What `--resume` needs to know, in a form that only it reads.
+    pub resume: String,
+    pub programs: Vec<PathBuf>,
+    pub tests: usize,
+    pub done: usize,
+    pub bad: usize,
+}
+
+impl History {
+    pub fn open(state: &Path) -> Result<History> {
+        let file = state.join(FILE_NAME);
+        let mut connection = Connection::open(&file)?;
+        connection.busy_timeout(Duration::from_secs(3))?;
+        let mut prepare = || -> Result<()> {
+            // The journal is enough for a killed process. After a power cut we start afresh.
+            connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE")?;
+            match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
+                SCHEMA_VERSION => Ok(()),
+                0 => {
+                    connection.execute_batch("PRAGMA auto_vacuum = FULL")?;
+                    let creation =
+                        connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                    creation.execute_batch(SCHEMA)?;
+                    creation.pragma_update(None, "user_version", SCHEMA_VERSION)?;
+                    Ok(creation.commit()?)
+                }
+                newer => bail!("it has schema version {newer}, from a later regress"),
+            }
+        };
+        prepare().map_err(|error| set_aside_if_damaged(&file, error))?;
+        Ok(History { connection, file })
+    }
+
+    /// For commands that only read, and that have nothing to say without it.
+    pub fn open_existing(state: &Path) -> Result<History> {
+        if !state.join(FILE_NAME).exists() {
+            bail!("no run is recorded here yet; run the tests first");
+        }
+        History::open(state).context("cannot read the history")
+    }
+
+    /// For each suite and test, in order.
+    pub fn latest<'a>(
+        &self,
+        tests: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Vec<Option<Latest>>> {
+        let read = || -> Result<_> {
+            let reading = self.connection.unchecked_transaction()?;
+            let mut query = reading
+                .prepare("SELECT status, seconds FROM latest WHERE suite = ? AND test = ?")?;
+            let latest = |row: &Row| {
+                let name = row.get_ref(0)?.as_str()?;
+                let status = Status::ALL
+                    .into_iter()
+                    .find(|status| status.name() == name)
+                    .unwrap_or(Status::Error);
+                Ok(Latest {
+                    status,
+                    seconds: row.get(1)?,
+                })
+            };
+            tests
+                .map(|test| Ok(query.query_row(test, latest).optional()?))
+                .collect()
+        };
+        read().map_err(|error| set_aside_if_damaged(&self.file, error))
+    }
+
+    /// A test that has moved keeps what is known of it.
+    pub fn rename(&self, suite: &str, from: &str, to: &str) -> Result<()> {
+        self.connection.execute(
+            "UPDATE OR REPLACE latest SET test = ? WHERE suite = ? AND test = ?",
+            (to, suite, from),
+        )?;
+        Ok(())
+    }
+
+    /// Newest first.
+    pub fn passes(&self) -> Result<Vec<PastPass>> {
+        let columns = "id, started_micros, command, resume, programs, tests, done, bad";
+        let mut query = self
+            .connection
+            .prepare(&format!("SELECT {columns} FROM passes ORDER BY id DESC"))?;
+        let passes = query.query_map([], |row| {
+            let count = |column| row.get::<_, i64>(column).map(|count| count as usize);
+            Ok(PastPass {
+                id: row.get(0)?,
+                started: SystemTime::UNIX_EPOCH + Duration::from_micros(count(1)? as u64),
+                command: row.get(2)?,
+                resume: row.get(3)?,
+                programs: serde_json::from_str(row.get_ref(4)?.as_str()?).unwrap_or_default(),
+                tests: count(5)?,
+                done: count(6)?,
+                bad: count(7)?,
+            })
+        })?;
+        Ok(passes.collect::<Result<_, _>>()?)
+    }
+
+    /// `last`, `last~N` or a number.
+    pub fn find(&self, name: &str) -> Result<PastPass> {
+        let mut passes = self.passes()?.into_iter();
+        let found = match name.strip_prefix("last") {
+            Some("") => passes.next(),
+            Some(back) => back
+                .strip_prefix('~')
+                .and_then(|count| passes.nth(count.parse().ok()?)),
+            None => passes.find(|pass| pass.id.to_string() == name),
+        };
+        found.ok_or_else(|| {
+            anyhow!("the history has no run `{name}`; `regress history` lists those it has")
+        })
+    }
+
+    pub fn outcomes(&self, pass: i64) -> Result<Vec<Outcome>> {
+        let mut query = self
+            .connection
+            .prepare("SELECT outcome FROM results WHERE pass = ? ORDER BY rowid")?;
+        let lines = query.query_map([pass], |row| row.get::<_, String>(0))?;
+        lines
+            .map(|line| Ok(serde_json::from_str(&line?)?))
+            .collect()
+    }
+}
+
+/// Moves a damaged file out of the way, so that the next run starts a new one.
+fn set_aside_if_damaged(file: &Path, error: anyhow::Error) -> anyhow::Error {
+    let code = error
+        .downcast_ref()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    let is_damaged = matches!(
+        code,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+    );
+    match is_damaged && fs::rename(file, file.with_extension("damaged")).is_ok() {
+        true => anyhow!("it is damaged, and was renamed to history.damaged"),
+        false => error,
+    }
+}

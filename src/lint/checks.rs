@@ -1,0 +1,87 @@
+//! In lit tests: checks that nothing reads, and features that nothing has.
+
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use crate::config::Settings;
+use crate::filecheck;
+use crate::formats::Features;
+use crate::formats::lit::{CheckPrefixes, Keywords};
+use crate::outcome::Failure;
+use crate::plan::Plan;
+use crate::text::Source;
+
+pub fn unused(source: &Arc<Source>, plan: &Plan, settings: &Settings) -> Vec<Failure> {
+    let mut prefixes = CheckPrefixes::default();
+    let scripts = || {
+        plan.runs
+            .iter()
+            .flat_map(|run| &run.steps)
+            .map(|step| &step.script)
+    };
+    scripts().for_each(|script| prefixes.add(script, &source.path));
+    if prefixes.has_unreadable_call || plan.runs.is_empty() || !settings.builtins {
+        return Vec::new();
+    }
+    let mut used = [prefixes.checks, prefixes.elsewhere].concat();
+    // On another machine the other branch of an `%if` runs, and an unknown substitution may exist.
+    let commands = source.lines().filter_map(|line| {
+        line.text
+            .split_once_str("RUN:")
+            .or(line.text.split_once_str("DEFINE:"))
+    });
+    let commands: Vec<&[u8]> = commands.map(|(_, command)| command).collect();
+    let is_conditional = commands.iter().any(|command| command.contains_str("%if"));
+    if is_conditional || plan.skip.is_some() {
+        let words = commands.iter().flat_map(|command| {
+            command.fields_with(|c| !c.is_ascii_alphanumeric() && !"-_".contains(c))
+        });
+        used.extend(
+            words
+                .map(|word| word.to_str_lossy().into_owned())
+                .chain(["CHECK".to_owned()]),
+        );
+        used.retain(|word| word.starts_with(|c: char| c.is_ascii_alphanumeric()));
+    }
+    let comments = [prefixes.comments, vec!["COM".to_owned(), "RUN".to_owned()]].concat();
+    let findings = filecheck::unused_checks(&source.text, &used, &comments);
+    findings
+        .into_iter()
+        .map(|found| source.span(found.span).failure(found.message))
+        .collect()
+}
+
+pub fn misspelt_features(source: &Arc<Source>, features: &Features) -> Vec<Failure> {
+    let names = Keywords::read(source)
+        .map(|keywords| keywords.feature_names())
+        .unwrap_or_default();
+    let unknown = names
+        .into_iter()
+        .filter(|(name, _)| !features.known().any(|known| known == name));
+    let finding = |(name, span): (String, crate::text::Span)| {
+        let likely = features.known().find(|known| is_slip(&name, known))?;
+        Some(span.failure(format!(
+            "no build has the feature `{name}`; did you mean `{likely}`?"
+        )))
+    };
+    unknown.filter_map(finding).collect()
+}
+
+/// Real features also come in families whose names are one letter or digit apart, such as the
+/// targets `arm` and `arc`. So a changed letter counts only in a word of some length.
+fn is_slip(name: &str, known: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(['-', '_'], "");
+    let digits = |text: &str| {
+        text.matches(|c: char| c.is_ascii_digit())
+            .collect::<String>()
+    };
+    let changed_word = name
+        .split('-')
+        .zip(known.split('-'))
+        .find(|(own, other)| own != other);
+    letters(name) == letters(known)
+        || strsim::osa_distance(name, known) == 1
+            && digits(name) == digits(known)
+            && changed_word.is_none_or(|(own, other)| own.len().max(other.len()) > 3)
+}

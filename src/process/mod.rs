@@ -1,0 +1,25 @@
+//! Launching, capturing and killing. All unsafe and platform code is here.
+
+mod capture;
+mod child;
+mod exit;
+mod family;
+mod guardian;
+pub mod interrupt;
+mod launcher;
+mod libraries;
+mod resources;
+mod supervise;
+
+#[cfg_attr(linux_glibc, path = "linux/mod.rs")]
+#[cfg_attr(not(linux_glibc), path = "portable.rs")]
+mod platform;
+
+pub use capture::{Capture, Captured};
+pub use child::Child;
+pub use exit::{Exit, Usage};
+pub use guardian::Guardian;
+pub use launcher::{Launch, Launcher};
+pub use libraries::with_libraries;
+pub use resources::affordable_jobs;
+pub use supervise::{Halt, Watch, supervise};

@@ -1,0 +1,163 @@
+//! A short diff of two texts of any size: only the stretch around the first difference is compared.
+
+use bstr::ByteSlice;
+use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+
+use crate::outcome::{Section, SectionKind};
+use crate::plan::Stream;
+use crate::text::clipped;
+
+const CONTEXT: usize = 3;
+const COMPARED_LINES: usize = 300;
+const SHOWN_LINES: usize = 40;
+
+pub struct Difference {
+    /// The first line that differs, from 0.
+    pub line: usize,
+    pub message: String,
+    pub section: Section,
+}
+
+pub fn compare(stream: Stream, expected: &[u8], actual: &[u8]) -> Option<Difference> {
+    if expected == actual {
+        return None;
+    }
+    let same = common_prefix(expected, actual);
+    // Where one text merely ends at the end of a line, the difference is the other's next line.
+    let goes_on = |text: &[u8]| text.get(same) == Some(&b'\n') && text.len() > same + 1 && same > 0;
+    let is_cut = same == expected.len().min(actual.len()) && (goes_on(expected) || goes_on(actual));
+    let line_start = if is_cut {
+        same + 1
+    } else {
+        expected[..same].rfind_byte(b'\n').map_or(0, |at| at + 1)
+    };
+    let line = memchr::memchr_iter(b'\n', &expected[..same]).count() + usize::from(is_cut);
+    let column = same.saturating_sub(line_start);
+    let line_of = |text: &[u8]| {
+        text.get(line_start..)?
+            .lines_with_terminator()
+            .next()
+            .map(|line| bare(line).to_vec())
+    };
+
+    let (name, number) = (stream.name(), line + 1);
+    let message = match (line_of(expected), line_of(actual)) {
+        (_, None) if line == 0 => format!("{name} was empty"),
+        (_, None) => format!("{name} ended before line {number}"),
+        (None, Some(_)) if line == 0 => format!("{name} must be empty, and was not"),
+        (None, Some(found)) => format!("{name} went on after this, with `{}`", short(&found, 0)),
+        (Some(wanted), Some(found)) if wanted == found => {
+            let what = if actual.len() > same {
+                "has a newline that is not expected"
+            } else {
+                "lacks its newline"
+            };
+            format!("line {number} of {name} {what}")
+        }
+        (Some(_), Some(found)) => {
+            format!("line {number} of {name} was `{}`", short(&found, column))
+        }
+    };
+    let before = memchr::memrchr_iter(b'\n', &expected[..line_start.min(expected.len())])
+        .nth(CONTEXT - usize::from(line_start > expected.len()));
+    let start = before.map_or(0, |at| at + 1);
+    let text = render(&expected[start..], &actual[start..], start > 0, column);
+    Some(Difference {
+        line,
+        message,
+        section: Section {
+            title: name.to_owned(),
+            kind: SectionKind::Diff,
+            text,
+        },
+    })
+}
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let whole = a
+        .chunks(4096)
+        .zip(b.chunks(4096))
+        .take_while(|(a, b)| a == b && a.len() == 4096)
+        .count()
+        * 4096;
+    whole
+        + a[whole..]
+            .iter()
+            .zip(&b[whole..])
+            .take_while(|(a, b)| a == b)
+            .count()
+}
+
+fn bare(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\n").unwrap_or(line)
+}
+
+/// Blanks at the end of a line are drawn as dots.
+fn show(line: &[u8], column: usize) -> String {
+    let text = clipped(line, column);
+    let kept = text.trim_end_matches(' ');
+    kept.to_owned() + &"·".repeat(text.len() - kept.len())
+}
+
+fn short(line: &[u8], column: usize) -> String {
+    let start = if line.len() > 80 {
+        column.saturating_sub(20)
+    } else {
+        0
+    };
+    let end = line.len().min(start + 80);
+    format!(
+        "{}{}{}",
+        if start > 0 { "…" } else { "" },
+        show(&line[start..end], 0),
+        if end < line.len() { "…" } else { "" }
+    )
+}
+
+fn render(expected: &[u8], actual: &[u8], has_earlier_lines: bool, column: usize) -> String {
+    // A final newline is a difference only when one text has it and the other does not.
+    let marks_newlines = expected.ends_with(b"\n") != actual.ends_with(b"\n")
+        && !expected.is_empty()
+        && !actual.is_empty();
+    let lines = |text| -> Vec<&[u8]> {
+        let lines = ByteSlice::lines_with_terminator(text).take(COMPARED_LINES);
+        lines
+            .map(|line| if marks_newlines { line } else { bare(line) })
+            .collect()
+    };
+    let (old, new) = (lines(expected), lines(actual));
+    let mut shown = Vec::new();
+    for (index, group) in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT)
+        .iter()
+        .enumerate()
+    {
+        if index > 0 || has_earlier_lines {
+            shown.push("@ …".to_owned());
+        }
+        for (tag, lines) in group
+            .iter()
+            .flat_map(|op| op.iter_slices(&old[..], &new[..]))
+        {
+            let sign = match tag {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            // Both sides of a long change must get some of the room.
+            for line in lines.iter().take(SHOWN_LINES / 3) {
+                let note = if marks_newlines && !line.ends_with(b"\n") {
+                    "  (no newline at the end)"
+                } else {
+                    ""
+                };
+                shown.push(format!("{sign} {}{note}", show(bare(line), column)));
+            }
+            shown.extend((lines.len() > SHOWN_LINES / 3).then(|| "@ …".to_owned()));
+        }
+    }
+    if shown.len() > SHOWN_LINES || old.len().max(new.len()) == COMPARED_LINES {
+        shown.truncate(SHOWN_LINES);
+        shown.push("@ the rest is not shown".to_owned());
+    }
+    shown.join("\n")
+}

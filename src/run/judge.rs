@@ -1,0 +1,312 @@
+//! Holding what a step did against what was expected of it.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::{Observed, diff};
+use crate::filecheck::FailedCheck;
+use crate::outcome::{Failure, Place, Section, SectionKind};
+use crate::paths::{name_of, relative};
+use crate::plan::{ExitRule, Expectation, ExpectedText, LinePattern, Step, Stream, trimmed};
+use crate::process::Exit;
+use crate::shell::builtins::{self, Call};
+use crate::shell::{Execution, Script, paste_line};
+use crate::text::{Source, decode, excerpt, failure_at, read_bytes};
+
+const OUTPUT_LINES: usize = 40;
+/// FileCheck's report is already short, unless the user asked for its dump.
+const REPORT_LINES: usize = 400;
+
+pub struct Evidence<'a> {
+    pub step: &'a Step,
+    pub execution: &'a Execution,
+    pub observed: &'a Observed,
+    pub unscrubbed: &'a [(Stream, Vec<u8>)],
+    pub base: &'a Path,
+}
+
+pub fn output_section(title: &str, output: &[u8]) -> Section {
+    Section {
+        title: title.to_owned(),
+        kind: SectionKind::Output,
+        text: excerpt(output, OUTPUT_LINES),
+    }
+}
+
+pub fn stream_sections<'a>(streams: impl IntoIterator<Item = (Stream, &'a [u8])>) -> Vec<Section> {
+    let spoken = streams
+        .into_iter()
+        .filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
+    spoken
+        .map(|(stream, bytes)| output_section(stream.name(), bytes))
+        .collect()
+}
+
+/// Reads as what a program must do: "exit with 0".
+pub fn wanted_exit(rule: ExitRule) -> String {
+    match rule {
+        ExitRule::Exactly(Exit::Code(code)) => format!("exit with {code}"),
+        ExitRule::Exactly(Exit::Signal(signal)) => format!("die by signal {signal}"),
+        ExitRule::Nonzero => "exit with a status other than 0".to_owned(),
+        ExitRule::Any => "end in any way".to_owned(),
+    }
+}
+
+impl Evidence<'_> {
+    /// What did not hold. The error is a reason why the step cannot be judged.
+    pub fn failures(&self) -> Result<Vec<Failure>, Failure> {
+        let mut failures: Vec<Failure> = self.exit().into_iter().collect();
+        let (mut diffed, mut filter) = (Vec::new(), None);
+        for expectation in &self.step.expectations {
+            match expectation {
+                Expectation::Text {
+                    stream,
+                    scrubber,
+                    expected,
+                } => {
+                    let Some(mut failure) = self.text(*stream, expected)? else {
+                        continue;
+                    };
+                    let before = self.unscrubbed.iter().find(|(each, _)| each == stream);
+                    let title = format!("{} before the scrubber", stream.name());
+                    failure
+                        .sections
+                        .extend(before.map(|(_, bytes)| output_section(&title, bytes)));
+                    filter = filter.or(scrubber.as_ref().filter(|_| *stream == Stream::Stdout));
+                    diffed.push(*stream);
+                    failures.push(failure);
+                }
+                Expectation::Lines(patterns) => failures.extend(self.lines(patterns)?),
+                Expectation::Checks { file, prefix } => {
+                    let failure = self.checks(file, prefix);
+                    diffed.extend(failure.is_some().then_some(Stream::Stdout));
+                    failures.extend(failure);
+                }
+                Expectation::NoFile { path, span } if path.exists() => {
+                    let name = name_of(path.file_name().unwrap_or_default().as_ref());
+                    failures.push(failure_at(
+                        span.as_ref(),
+                        format!("`{name}` was made, though the compiler had to refuse"),
+                    ));
+                }
+                Expectation::NoFile { .. } => {}
+            }
+        }
+        if let Some(last) = failures.last_mut() {
+            self.complete(last, &diffed, filter);
+        }
+        Ok(failures)
+    }
+
+    /// The last failure also shows the streams that no diff has shown, and what to paste.
+    fn complete(&self, last: &mut Failure, diffed: &[Stream], filter: Option<&Script>) {
+        let Execution {
+            line,
+            cwd,
+            environment,
+            failed_checks,
+            ..
+        } = self.execution;
+        let shown = [Stream::Stdout, Stream::Stderr]
+            .into_iter()
+            .filter(|stream| !diffed.contains(stream));
+        let raw = |stream| {
+            self.unscrubbed
+                .iter()
+                .find(|(each, _)| *each == stream)
+                .map_or(self.stream(stream), |(_, raw)| raw)
+        };
+        last.sections
+            .extend(stream_sections(shown.map(|stream| (stream, raw(stream)))));
+        if let Some(report) = last
+            .sections
+            .last_mut()
+            .filter(|last| !failed_checks.is_empty() && last.title == "stderr")
+        {
+            report.text = excerpt(&self.observed.stderr, REPORT_LINES);
+        }
+        last.rerun = Some(paste_line(
+            &self.step.script,
+            *line,
+            filter,
+            cwd,
+            environment,
+        ));
+    }
+
+    fn stream(&self, stream: Stream) -> &[u8] {
+        if stream == Stream::Stdout {
+            &self.observed.stdout
+        } else {
+            &self.observed.stderr
+        }
+    }
+
+    fn exit(&self) -> Option<Failure> {
+        let (wanted, exit) = (&self.step.exit, self.observed.exit);
+        if wanted.rule.accepts(exit) {
+            return None;
+        }
+        let line = &self.step.script.lines[self.execution.line];
+        let program = line
+            .commands()
+            .next()
+            .and_then(|command| command.invocation().into_iter().next());
+        let program = program.map(|word| {
+            format!(
+                "`{}`",
+                name_of(Path::new(&word).file_name().unwrap_or_default().as_ref())
+            )
+        });
+        let did = self
+            .execution
+            .culprit
+            .clone()
+            .unwrap_or_else(|| format!("{} {exit}", program.unwrap_or("it".to_owned())));
+        let check = self.execution.failed_checks.first();
+        let message = match check {
+            Some(check) => format!("the check in line {} failed: {}", check.line, check.summary),
+            None if wanted.rule == ExitRule::SUCCESS => did,
+            None => format!("{did}, and it must {}", wanted_exit(wanted.rule)),
+        };
+        Some(Failure {
+            check: check.map(|check| self.place_of(check).into()),
+            ..failure_at(wanted.span.as_ref().or(line.span.as_ref()), message)
+        })
+    }
+
+    fn place_of(&self, check: &FailedCheck) -> Place {
+        Place {
+            file: name_of(&relative(self.base, &check.file)),
+            line: check.line,
+            ..Place::default()
+        }
+    }
+
+    fn text(&self, stream: Stream, expected: &ExpectedText) -> Result<Option<Failure>, Failure> {
+        let actual = self.stream(stream);
+        match expected {
+            ExpectedText::Lines { text, spans } => {
+                Ok(
+                    diff::compare(stream, text, &trimmed(actual)).map(|difference| {
+                        let failure = failure_at(
+                            spans.get(difference.line).or(spans.last()),
+                            difference.message,
+                        );
+                        Failure {
+                            sections: vec![difference.section],
+                            ..failure
+                        }
+                    }),
+                )
+            }
+            ExpectedText::Golden { path, name } => {
+                let unreadable = |error| Failure::new(format!("cannot read {name}: {error}"));
+                let (saved, actual) = (read_bytes(path).map_err(unreadable)?, without_crlf(actual));
+                // A program may itself print a byte-order mark.
+                if without_crlf(&saved) == actual {
+                    return Ok(None);
+                }
+                let golden = Source::new(
+                    path,
+                    name,
+                    without_crlf(&decode(&saved).map_err(unreadable)?).into_owned(),
+                );
+                Ok(
+                    diff::compare(stream, &golden.text, &actual).map(|difference| {
+                        let line = golden
+                            .text
+                            .lines()
+                            .take(difference.line + 1)
+                            .last()
+                            .unwrap_or(&golden.text);
+                        Failure {
+                            sections: vec![difference.section],
+                            ..golden.span_of(line).failure(difference.message)
+                        }
+                    }),
+                )
+            }
+        }
+    }
+
+    fn lines(&self, patterns: &[LinePattern]) -> Result<Vec<Failure>, Failure> {
+        let (mut forbidden, mut unmet): (Vec<_>, Vec<_>) =
+            patterns.iter().partition(|each| each.forbidden);
+        let mut failures = Vec::new();
+        let streams = [&self.observed.stdout, &self.observed.stderr]
+            .into_iter()
+            .filter(|bytes| !bytes.is_empty());
+        for line in streams.flat_map(|bytes| bytes.split_str("\n")) {
+            let first_match = |candidates: &[&LinePattern]| {
+                let mut results = candidates.iter().map(|each| {
+                    each.pattern
+                        .is_match(line)
+                        .map_err(|p| failure_at(each.span.as_ref(), p))
+                });
+                results
+                    .by_ref()
+                    .enumerate()
+                    .find_map(|(at, result)| result.map(|hit| hit.then_some(at)).transpose())
+                    .transpose()
+            };
+            if let Some(index) = first_match(&unmet)? {
+                unmet.remove(index);
+            } else if let Some(index) = first_match(&forbidden)? {
+                let message = format!(
+                    "this must not be printed, but was: {}",
+                    excerpt(line.trim_ascii(), 1)
+                );
+                failures.push(failure_at(forbidden.remove(index).span.as_ref(), message));
+            }
+        }
+        let missing = |each: &&LinePattern| {
+            failure_at(
+                each.span.as_ref(),
+                format!("no line of output matches `{}`", each.pattern.as_str()),
+            )
+        };
+        Ok(unmet
+            .iter()
+            .take(OUTPUT_LINES)
+            .map(missing)
+            .chain(failures)
+            .collect())
+    }
+
+    fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {
+        let args: [OsString; 2] = [file.into(), format!("--check-prefix={prefix}").into()];
+        let verdict = builtins::file_check(Call {
+            args: &args,
+            cwd: &self.step.cwd,
+            environment: &self.execution.environment,
+            display_root: self.base,
+            stdin: &mut || Ok(self.observed.stdout.clone()),
+        });
+        let check = verdict.failures.first();
+        let message = check.map_or(
+            format!("the {prefix} lines could not be checked"),
+            |check| check.summary.clone(),
+        );
+        let report = Section {
+            text: excerpt(&verdict.stderr, REPORT_LINES),
+            ..output_section("FileCheck", b"")
+        };
+        (verdict.status != 0).then(|| Failure {
+            check: check.map(|check| self.place_of(check).into()),
+            sections: vec![report],
+            ..Failure::new(message)
+        })
+    }
+}
+
+fn without_crlf(text: &[u8]) -> Cow<'_, [u8]> {
+    if text.contains_str("\r\n") {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
+    }
+}

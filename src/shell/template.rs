@@ -1,0 +1,99 @@
+//! From a command as its author wrote it to bash text: placeholders are filled so that a path
+//! stays one word inside any quotes, and what the dialect takes as plain text is escaped.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use super::{join, quote};
+use crate::limits::COMMAND_BYTES;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialect {
+    Bash,
+    /// A backtick or `$` inside double quotes is plain text.
+    Scrubber,
+    /// lit's own shell expands nothing but `*` and `?`.
+    Lit,
+}
+
+/// For text that starts with a placeholder: its length, and the words that it stands for.
+pub type Lookup<'a> = &'a dyn Fn(&[u8]) -> Option<(usize, Vec<OsString>)>;
+
+/// Fills the placeholders of text that no shell will read, such as a path.
+pub fn fill_text(mut rest: &[u8], lookup: Lookup) -> OsString {
+    let mut filled = Vec::new();
+    while let Some(&byte) = rest.first() {
+        let (length, words) =
+            lookup(rest).unwrap_or_else(|| (1, vec![OsString::from_vec(vec![byte])]));
+        filled.extend(words.join(" ".as_ref()).as_bytes());
+        rest = &rest[length..];
+    }
+    OsString::from_vec(filled)
+}
+
+pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result<Vec<u8>, String> {
+    let mut out = Vec::with_capacity(rest.len() + 128);
+    // The quotes, `$(` and backticks that are open, by the byte that will close each.
+    let mut open: Vec<u8> = Vec::new();
+    while let Some(&byte) = rest.first() {
+        let quote_mark = open.last().copied().filter(|mark| b"'\"".contains(mark));
+        if let Some((length, words)) = lookup(rest) {
+            insert(&mut out, &words, quote_mark);
+            rest = &rest[length..];
+            if out.len() > COMMAND_BYTES {
+                break;
+            }
+            continue;
+        }
+        let next = rest.get(1).copied();
+        let mut taken = 1;
+        match (quote_mark, byte) {
+            (Some(mark), _) if mark == byte => _ = open.pop(),
+            (Some(b'\''), _) => {}
+            (None, b'\\') if lookup(&rest[1..]).is_some() => {
+                rest = &rest[1..];
+                continue;
+            }
+            (Some(_), b'\\') if lookup(&rest[1..]).is_some() => out.push(b'\\'),
+            (Some(_), b'\\') if dialect == Dialect::Lit && matches!(next, Some(b'$' | b'`')) => {
+                out.push(b'\\');
+            }
+            (_, b'\\') => taken = rest.len().min(2),
+            (Some(_), b'$' | b'`') if dialect != Dialect::Bash => out.push(b'\\'),
+            (None, _) if dialect == Dialect::Lit && b"$`(){}[]#~".contains(&byte) => {
+                out.push(b'\\')
+            }
+            (_, b'$') if next == Some(b'(') => {
+                open.push(b')');
+                taken = 2;
+            }
+            (None, b')' | b'`') if open.last() == Some(&byte) => _ = open.pop(),
+            (None, b'(') => open.push(b')'),
+            (None, b'\'' | b'"') | (_, b'`') => open.push(byte),
+            _ => {}
+        }
+        out.extend(&rest[..taken]);
+        rest = &rest[taken..];
+    }
+    if out.len() > COMMAND_BYTES {
+        return Err(format!(
+            "the command is longer than the limit of {COMMAND_BYTES} bytes"
+        ));
+    }
+    // lit's shell lets the end of the line close a quote.
+    out.extend(open.last().filter(|_| dialect == Dialect::Lit));
+    Ok(out)
+}
+
+fn insert(out: &mut Vec<u8>, words: &[OsString], quote_mark: Option<u8>) {
+    let Some(mark) = quote_mark else {
+        return out.extend(join(words).bytes());
+    };
+    let text = words.join(" ".as_ref());
+    let quoted = quote(&text);
+    if *text == *quoted {
+        out.extend(quoted.bytes());
+    } else {
+        out.extend([&[mark], quoted.as_bytes(), &[mark]].concat());
+    }
+}

@@ -1,0 +1,194 @@
+//! Files that we parse, and positions in them.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use bytesize::ByteSize;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{clipped, visible};
+use crate::limits::FILE_BYTES;
+use crate::outcome::{Failure, Place};
+
+/// The bytes of a regular file within the size limit.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe would block, and a device may never end.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > FILE_BYTES {
+        let limit = ByteSize(FILE_BYTES);
+        return Err(io::Error::other(format!(
+            "it is larger than the file size limit of {limit}"
+        )));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass through.
+pub fn decode(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut text = Vec::with_capacity(bytes.len() + 1);
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+        .read_to_end(&mut text)?;
+    Ok(text)
+}
+
+pub fn read_text(path: &Path) -> io::Result<Vec<u8>> {
+    decode(&read_bytes(path)?)
+}
+
+pub struct Source {
+    pub path: PathBuf,
+    /// What reports call the file.
+    pub name: String,
+    pub text: Vec<u8>,
+}
+
+/// A line without its ending.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub start: usize,
+    pub text: &'a [u8],
+}
+
+impl Source {
+    pub fn read(path: &Path, name: &str) -> Result<Arc<Source>, Failure> {
+        let text = read_text(path).map_err(|error| {
+            let place = Place {
+                file: name.to_owned(),
+                line: 1,
+                ..Place::default()
+            };
+            Failure {
+                place: Some(Box::new(place)),
+                ..Failure::new(format!("cannot read this file: {error}"))
+            }
+        })?;
+        Ok(Source::new(path, name, text))
+    }
+
+    pub fn new(path: &Path, name: &str, text: Vec<u8>) -> Arc<Source> {
+        Arc::new(Source {
+            path: path.to_owned(),
+            name: name.to_owned(),
+            text,
+        })
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let mut next_start = 0;
+        self.text
+            .lines_with_terminator()
+            .zip(1..)
+            .map(move |(whole, number)| {
+                let start = next_start;
+                next_start += whole.len();
+                Line {
+                    number,
+                    start,
+                    text: whole.trim_end_with(|c| c == '\n' || c == '\r'),
+                }
+            })
+    }
+
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        Span {
+            source: Arc::clone(self),
+            range,
+        }
+    }
+
+    /// The span of `part`, which must be a slice of this source's text.
+    pub fn span_of(self: &Arc<Self>, part: &[u8]) -> Span {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        self.span(start..start + part.len())
+    }
+
+    /// Such a file would be read as a single line, and most of its directives missed.
+    pub fn refuse_bare_carriage_returns(self: &Arc<Self>) -> Result<(), Failure> {
+        let first_line = self.lines().next().map_or(&[][..], |line| line.text);
+        match first_line.find_byte(b'\r') {
+            Some(at) if self.lines().nth(1).is_none() => Err(self
+                .span(at..at + 1)
+                .failure("lines end in a bare carriage return; save the file with LF or CRLF")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Some bytes of a source. The line number is worked out only when a report needs it.
+#[derive(Clone)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn bytes(&self) -> &[u8] {
+        &self.source.text[self.range.clone()]
+    }
+
+    /// The line that the span starts in, without its ending.
+    pub fn line_range(&self) -> Range<usize> {
+        let text = &self.source.text;
+        let start = text[..self.range.start]
+            .rfind_byte(b'\n')
+            .map_or(0, |at| at + 1);
+        start..start + text[start..].lines().next().map_or(0, <[u8]>::len)
+    }
+
+    pub fn line(&self) -> usize {
+        memchr::memchr_iter(b'\n', &self.source.text[..self.range.start]).count() + 1
+    }
+
+    fn place(&self) -> Place {
+        let (text, line) = (&self.source.text, self.line_range());
+        let (start, end) = (self.range.start.min(line.end), self.range.end.min(line.end));
+        let show = |part: &[u8], focus| match part.len() < 200 {
+            true => visible(&part.replace("\t", " ")).into_owned(),
+            false => clipped(part, focus),
+        };
+        let before = show(&text[line.start..start], start - line.start);
+        let marked = show(&text[start..end], 0);
+        Place {
+            file: self.source.name.clone(),
+            line: self.line(),
+            mark: (before.len(), before.len() + marked.len()),
+            text: before + &marked + &show(&text[end..line.end], 0),
+        }
+    }
+
+    pub fn failure(&self, message: impl Into<String>) -> Failure {
+        Failure {
+            place: Some(Box::new(self.place())),
+            ..Failure::new(message)
+        }
+    }
+}
+
+/// A failure at a span, for things that may come from the configuration and then have none.
+pub fn failure_at(span: Option<&Span>, message: impl Into<String>) -> Failure {
+    match span {
+        Some(span) => span.failure(message),
+        None => Failure::new(message),
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line())
+    }
+}

@@ -1,0 +1,160 @@
+//! `.regress/`: our own state, and the scratch folders of one pass.
+
+use std::fs::{self, DirBuilder, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::shell::builtins::PROGRAMS;
+use crate::text::visible_path;
+
+const STATE: &str = ".regress";
+
+pub struct Workspace {
+    /// Holds the history.
+    pub state: PathBuf,
+    /// This pass's own folder. Passes that run at once each lock one.
+    slot: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Workspace {
+    /// Where things would go, for commands that run nothing.
+    pub fn planned(home: &Path) -> Workspace {
+        let state = state_folders(home)
+            .into_iter()
+            .find(|folder| is_ours(folder))
+            .unwrap_or(home.join(STATE));
+        Workspace {
+            slot: state.join("scratch/0"),
+            state,
+            _lock: None,
+        }
+    }
+
+    /// Takes a slot and clears what earlier passes left. In a read-only tree the state goes to the
+    /// temporary folder. A shard starts at the slot of its number and clears no other, since the
+    /// other shards' failures are still of use.
+    pub fn open(home: &Path, shard: Option<usize>) -> Result<Workspace> {
+        let [beside, temporary] = state_folders(home);
+        Workspace::open_in(&beside, shard)
+            .or_else(|_| Workspace::open_in(&temporary, shard))
+            .with_context(|| {
+                let (beside, temporary) = (visible_path(&beside), visible_path(&temporary));
+                format!("cannot make scratch folders in {beside} or in {temporary}; set TMPDIR to a writable folder")
+            })
+    }
+
+    fn open_in(state: &Path, shard: Option<usize>) -> io::Result<Workspace> {
+        let scratch = state.join("scratch");
+        for folder in [state, &scratch] {
+            _ = DirBuilder::new().mode(0o700).create(folder);
+            if !is_ours(folder) {
+                return Err(io::Error::other(
+                    "it cannot be made, or belongs to somebody else",
+                ));
+            }
+        }
+        if !state.join(".gitignore").exists() {
+            fs::write(state.join(".gitignore"), "*\n")?;
+        }
+        let lock = |slot: &Path| -> io::Result<Option<File>> {
+            let file = File::options()
+                .append(true)
+                .create(true)
+                .open(slot.with_extension("lock"))?;
+            match file.try_lock() {
+                Ok(()) => Ok(Some(file)),
+                Err(fs::TryLockError::WouldBlock) => Ok(None),
+                Err(fs::TryLockError::Error(error)) => Err(error),
+            }
+        };
+        if shard.is_none() {
+            for slot in fs::read_dir(&scratch)?
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(|path| path.is_dir())
+            {
+                if let Some(_held) = lock(&slot)? {
+                    remove_tree(&slot);
+                }
+            }
+        }
+        for number in shard.unwrap_or(0).. {
+            let slot = scratch.join(number.to_string());
+            let Some(held) = lock(&slot)? else { continue };
+            remove_tree(&slot);
+            // What cannot be removed must not turn up in a test's scratch folder.
+            if slot.exists() {
+                continue;
+            }
+            let workspace = Workspace {
+                state: state.to_owned(),
+                slot,
+                _lock: Some(held),
+            };
+            fs::create_dir_all(workspace.builtins())?;
+            let program = std::env::current_exe()?;
+            PROGRAMS
+                .iter()
+                .try_for_each(|name| symlink(&program, workspace.builtins().join(name)))?;
+            return Ok(workspace);
+        }
+        Err(io::Error::other("every slot is taken"))
+    }
+
+    /// The folder that holds the built-in commands as programs.
+    pub fn builtins(&self) -> PathBuf {
+        self.slot.join("bin")
+    }
+
+    /// The folder in which runs get their scratch folders.
+    pub fn scratch(&self) -> &Path {
+        &self.slot
+    }
+}
+
+fn state_folders(home: &Path) -> [PathBuf; 2] {
+    let mut hasher = DefaultHasher::new();
+    home.hash(&mut hasher);
+    let name = format!(
+        "regress-{}-{:016x}",
+        rustix::process::geteuid().as_raw(),
+        hasher.finish()
+    );
+    [home.join(STATE), std::env::temp_dir().join(name)]
+}
+
+/// A link would let a checkout point our clearing at any folder.
+fn is_ours(folder: &Path) -> bool {
+    let user = rustix::process::geteuid().as_raw();
+    folder
+        .symlink_metadata()
+        .is_ok_and(|metadata| metadata.is_dir() && metadata.uid() == user)
+}
+
+/// Removes a scratch folder, also where a test took away its own permissions.
+pub fn remove_tree(folder: &Path) {
+    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() || !folder.is_dir() {
+        return;
+    }
+    // The walk cannot enter a folder that it has only just opened up, so each round goes deeper.
+    let mut opened_any = true;
+    while std::mem::take(&mut opened_any) {
+        for entry in WalkDir::new(folder).into_iter().flatten() {
+            if entry
+                .path()
+                .symlink_metadata()
+                .is_ok_and(|metadata| metadata.is_dir() && metadata.mode() & 0o700 != 0o700)
+            {
+                opened_any |=
+                    fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700)).is_ok();
+            }
+        }
+    }
+    _ = fs::remove_dir_all(folder);
+}
