@@ -1,0 +1,1 @@
+//! `bless`, `add`, `lint`, `init`, `levels` and `--watch`.

@@ -1,0 +1,1 @@
+//! Reading configurations, lists, tests and commands.

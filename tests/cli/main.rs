@@ -1,0 +1,7 @@
+//! Tests through the real binary, with real programs.
+
+mod editing;
+mod formats;
+mod nightly;
+mod support;
+mod survival;

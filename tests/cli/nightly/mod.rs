@@ -1,0 +1,3 @@
+//! Selection, the terminal report, history, retries, shards and Slurm.
+
+mod terminal;

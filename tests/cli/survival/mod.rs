@@ -1,0 +1,1 @@
+//! Broken programs, hostile conditions and the fork server.
