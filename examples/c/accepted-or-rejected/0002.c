@@ -1,0 +1,2 @@
+/* A structure may point to itself */
+struct node { struct node *next; };

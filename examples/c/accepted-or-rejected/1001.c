@@ -1,0 +1,2 @@
+/* A statement needs its semicolon */
+int main(void) { return 0 }

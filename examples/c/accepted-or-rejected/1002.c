@@ -1,0 +1,2 @@
+/* A structure cannot hold itself */
+struct node { struct node next; };
