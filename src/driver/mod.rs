@@ -116,9 +116,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     };
     chosen.leave_out(&config, &carried);
     chosen.put_in_order(&engine, &request.changed);
-    if request.slurm.is_none() {
-        engine.check_programs(&chosen.tests)?;
-    }
+    engine.check_programs(&chosen.tests)?;
 
     let mut reports = request
         .outputs

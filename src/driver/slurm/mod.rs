@@ -2,6 +2,7 @@
 //! run, and it writes a JSON report, which we read as it grows.
 
 mod commands;
+mod task;
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
@@ -10,18 +11,18 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::{Request, exit_status};
-use crate::discover::{Shard, discover};
+pub use task::run_task;
+
+use crate::discover::Shard;
 use crate::events::{Event, Report, Summary};
 use crate::history::Latest;
 use crate::outcome::Outcome;
 use crate::process::interrupt;
-use crate::report::Outputs;
-use crate::run::{Engine, Pass};
+use crate::run::Pass;
 use crate::shell::{join, quote};
 use crate::text::{excerpt, visible_path};
 use crate::workspace::Workspace;
@@ -47,9 +48,6 @@ struct Task {
     /// The tests that have no result yet, with their place in the pass.
     waiting: HashMap<Identity, usize>,
     read_to: u64,
-    /// Failures wait until the task has shown that it outlived them: Slurm ends a task by killing
-    /// its tests too.
-    doubtful: Vec<Outcome>,
     /// In how many queries in a row it was gone. A shared folder may show its last results late.
     missed: u32,
 }
@@ -230,7 +228,6 @@ impl Task {
             attempt: 0,
             waiting: HashMap::new(),
             read_to: 0,
-            doubtful: Vec::new(),
             missed: 0,
         }
     }
@@ -239,7 +236,7 @@ impl Task {
         self.missed >= 3
     }
 
-    /// The new results that can be trusted.
+    /// The results that are new in its report.
     fn read(&mut self, folder: &Path) -> Vec<Outcome> {
         let mut text = Vec::new();
         _ = File::open(folder.join(report_name(self.number, self.attempt))).and_then(|mut file| {
@@ -248,69 +245,8 @@ impl Task {
         });
         text.truncate(text.rfind_byte(b'\n').map_or(0, |at| at + 1));
         self.read_to += text.len() as u64;
-        let outcomes = text
-            .lines()
-            .filter_map(|line| serde_json::from_slice::<Outcome>(line).ok());
-        let (bad, mut trusted): (Vec<_>, Vec<_>) = outcomes.partition(Outcome::is_bad);
-        if !trusted.is_empty() {
-            trusted.append(&mut self.doubtful);
-        }
-        self.doubtful.extend(bad);
-        if trusted.len() + self.doubtful.len() >= self.waiting.len() {
-            trusted.append(&mut self.doubtful);
-        }
-        trusted
+        text.lines()
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect()
     }
-}
-
-/// What a task of the job array does: it runs the tests that its order names.
-pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
-    let number = |variable| {
-        std::env::var(variable)
-            .ok()
-            .and_then(|text| text.parse::<usize>().ok())
-    };
-    let shard = number("SLURM_ARRAY_TASK_ID").context("this is no task of a Slurm job array")?;
-    let (report, order): (String, Vec<Identity>) =
-        serde_json::from_slice(&fs::read(order_file(folder, shard))?)?;
-
-    let (config, _) = request.target.load()?;
-    let found = discover(&config, &crate::discover::Wanted::ALL)?.tests;
-    let by_identity: HashMap<_, _> = found
-        .iter()
-        .map(|test| (test.identity(&config), test))
-        .collect();
-    let tests = order
-        .iter()
-        .filter_map(|(suite, test)| by_identity.get(&(&**suite, &**test)))
-        .map(|&test| test.clone())
-        .collect_vec();
-    let workspace = Workspace::open(&config.home, Some(shard))?;
-    let engine = Engine::new(&config, &workspace);
-    engine.check_programs(&tests)?;
-
-    let mut reports = Outputs {
-        json: Some(folder.join(report)),
-        ..Outputs::default()
-    }
-    .open(&config.base, false)?;
-    let mut summary = Summary::default();
-    let pass = Pass {
-        engine: &engine,
-        tests: &tests,
-        previous: &[],
-        selection: crate::outcome::Selection {
-            tests: tests.len(),
-            shard: 1,
-            shards: 1,
-            digest: 0,
-        },
-        jobs: number("SLURM_CPUS_ON_NODE")
-            .map_or(request.target.jobs, |cpus| cpus.min(request.target.jobs)),
-        policy: request.policy,
-        fail_fast: false,
-    };
-    pass.run(&mut reports, &mut summary)?;
-    reports.close()?;
-    Ok(exit_status(&summary))
 }

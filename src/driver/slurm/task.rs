@@ -1,0 +1,107 @@
+//! What a task of the job array does: it runs the tests that its order names.
+
+use std::collections::{HashMap, VecDeque};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use super::{Identity, order_file};
+use crate::discover::{Wanted, discover};
+use crate::driver::{Request, exit_status};
+use crate::events::{Event, Report, Summary};
+use crate::outcome::{Outcome, Selection, Status};
+use crate::process::interrupt;
+use crate::report::{Outputs, Reports};
+use crate::run::{Engine, Pass};
+use crate::workspace::Workspace;
+
+/// Slurm ends a task by signalling the tests' processes first, and us last. So a result is
+/// reported only once we have outlived it by this long.
+const PROBATION: Duration = Duration::from_millis(1500);
+
+pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
+    let number = |variable| std::env::var(variable).ok()?.parse::<usize>().ok();
+    let shard = number("SLURM_ARRAY_TASK_ID").context("this is no task of a Slurm job array")?;
+    let (report, order): (String, Vec<Identity>) =
+        serde_json::from_slice(&fs::read(order_file(folder, shard))?)?;
+
+    let (config, _) = request.target.load()?;
+    let found = discover(&config, &Wanted::ALL)?.tests;
+    let by_identity: HashMap<_, _> = found
+        .iter()
+        .map(|test| (test.identity(&config), test))
+        .collect();
+    let tests = order
+        .iter()
+        .filter_map(|(suite, test)| by_identity.get(&(&**suite, &**test)));
+    let tests = tests.map(|&test| test.clone()).collect_vec();
+    let workspace = Workspace::open(&config.home, Some(shard))?;
+    let engine = Engine::new(&config, &workspace);
+    engine.check_programs(&tests)?;
+
+    let outputs = Outputs {
+        json: Some(folder.join(report)),
+        ..Outputs::default()
+    };
+    let mut delayed = Delayed {
+        reports: outputs.open(&config.base, false)?,
+        held: VecDeque::new(),
+    };
+    let mut summary = Summary::default();
+    let pass = Pass {
+        engine: &engine,
+        tests: &tests,
+        previous: &[],
+        selection: Selection {
+            tests: tests.len(),
+            shard: 1,
+            shards: 1,
+            digest: 0,
+        },
+        jobs: request
+            .target
+            .jobs
+            .min(number("SLURM_CPUS_ON_NODE").unwrap_or(usize::MAX)),
+        policy: request.policy,
+        fail_fast: false,
+    };
+    pass.run(&mut delayed, &mut summary)?;
+    if let Some((since, _)) = delayed
+        .held
+        .iter()
+        .rfind(|(_, outcome)| outcome.status > Status::Pass)
+    {
+        thread::sleep(PROBATION.saturating_sub(since.elapsed()));
+    }
+    delayed.release(Duration::ZERO)?;
+    delayed.reports.close()?;
+    Ok(exit_status(&summary))
+}
+
+struct Delayed {
+    reports: Reports,
+    held: VecDeque<(Instant, Outcome)>,
+}
+
+impl Delayed {
+    fn release(&mut self, age: Duration) -> io::Result<()> {
+        let is_due =
+            |(since, _): &mut (Instant, Outcome)| since.elapsed() >= age && !interrupt::happened();
+        while let Some((_, outcome)) = self.held.pop_front_if(is_due) {
+            self.reports.event(Event::Finished(&outcome))?;
+        }
+        Ok(())
+    }
+}
+
+impl Report for Delayed {
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        if let Event::Finished(outcome) = event {
+            self.held.push_back((Instant::now(), outcome.clone()));
+        }
+        self.release(PROBATION)
+    }
+}
