@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::arguments::Reporting;
 use super::history;
-use crate::driver::exit_status;
+use crate::driver::{exit_status, replay};
 use crate::events::{Event, Report, Summary};
 use crate::report::{Outputs, merge};
 
@@ -42,10 +42,7 @@ pub fn main(args: Args) -> Result<u8> {
     reports.event(Event::Begin {
         tests: merged.outcomes.len().saturating_add(merged.missing),
     })?;
-    for outcome in &merged.outcomes {
-        summary.add(outcome);
-        reports.event(Event::Finished(outcome))?;
-    }
+    replay(&merged.outcomes, &mut reports, &mut summary)?;
     summary.seconds = summary.total.seconds;
     reports.event(Event::End(&summary))?;
     reports.close()?;

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Request;
+use super::{Journal, Request};
 use crate::config::Config;
 use crate::discover::{Shard, Test, Wanted, discover};
-use crate::history::{History, Latest};
+use crate::history::Latest;
 use crate::outcome::{Outcome, Selection, Status};
 use crate::report::merge;
 use crate::run::Engine;
@@ -23,6 +23,8 @@ pub struct Chosen {
     /// A shard, or `--failed`, may rightly have nothing to do.
     pub may_be_empty: bool,
     pub why_empty: String,
+    /// A note on the files that no list names.
+    pub unlisted: Option<String>,
 }
 
 /// What earlier JSON reports say of each test.
@@ -56,32 +58,22 @@ pub fn choose(
     engine: &Engine,
     wanted: &Wanted,
     request: &Request,
-    history: Option<&History>,
-    notes: &mut Vec<String>,
+    journal: &mut Journal,
 ) -> Result<Chosen> {
     let config = engine.config;
     let found = discover(config, wanted)?;
-    if let Some(first) = found.unlisted.first() {
+    let unlisted = found.unlisted.first().map(|first| {
         let (count, name) = (counted(found.unlisted.len(), "file"), visible(&first.name));
-        notes.push(format!(
-            "left out {count} in no list, such as {name}; `regress lint` lists them"
-        ));
-    }
-    let mut look_up = |tests: &[Test]| {
-        let latest =
-            history.map(|history| history.latest(tests.iter().map(|test| test.identity(config))));
-        let latest = latest.and_then(|latest| {
-            latest
-                .map_err(|error| notes.push(format!("cannot read the history: {error}")))
-                .ok()
-        });
-        latest.unwrap_or_else(|| vec![None; tests.len()])
-    };
+        format!("left out {count} in no list, such as {name}; `regress lint` lists them")
+    });
 
     let mut tests = found.tests;
     let may_be_empty = !tests.is_empty() && (request.only_failed || request.shard != Shard::WHOLE);
     if request.only_failed {
-        let mut latest = look_up(&tests).into_iter();
+        let mut latest = journal.latest(config, &tests).into_iter();
+        journal
+            .history()
+            .context("--failed needs the history; run the tests without it")?;
         tests.retain(|_| {
             latest
                 .next()
@@ -105,25 +97,20 @@ pub fn choose(
     let tests = request
         .shard
         .take(tests, |test| Some(times.of(config, test)?.seconds));
-    let latest = look_up(&tests);
-    if request.only_failed && history.is_none() {
-        anyhow::bail!("--failed needs the history, which cannot be read; run the tests without it");
-    }
+    let latest = journal.latest(config, &tests);
     Ok(Chosen {
         tests,
         latest,
         selection,
         may_be_empty,
+        unlisted,
         why_empty: found.why_empty,
     })
 }
 
 impl Chosen {
     pub fn leave_out(&mut self, config: &Config, done: &[Outcome]) {
-        let done: HashSet<(&str, &str)> = done
-            .iter()
-            .map(|outcome| (&*outcome.suite, &*outcome.test))
-            .collect();
+        let done: HashSet<_> = done.iter().map(merge::identity).collect();
         self.rearrange(|pairs| pairs.retain(|(test, _)| !done.contains(&test.identity(config))));
     }
 

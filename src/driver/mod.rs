@@ -1,6 +1,7 @@
 //! A whole run: choosing the tests, running them here or on a cluster, and reporting.
 
 mod choose;
+mod journal;
 mod resume;
 mod slurm;
 mod watch;
@@ -8,7 +9,7 @@ mod watch;
 use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 
@@ -19,13 +20,16 @@ pub use watch::watch;
 use crate::config::{self, Choices, Config, Origin};
 use crate::discover::{Shard, Test, Wanted, is_test};
 use crate::events::{Event, Report, Summary};
-use crate::history::{History, Recorder};
+use crate::outcome::Outcome;
 use crate::paths::anchored;
 use crate::process::interrupt;
-use crate::report::{Outputs, Reports};
+use crate::report::Outputs;
+use crate::report::merge::identity;
 use crate::run::{Engine, Pass, Policy, hand_to_lit};
 use crate::text::{counted, visible_path};
 use crate::workspace::Workspace;
+use journal::Journal;
+use resume::Fingerprint;
 
 /// Which tests, as every command that takes `[LEVEL] [PATH]...` is told it.
 #[derive(Clone)]
@@ -85,18 +89,14 @@ pub fn exit_status(summary: &Summary) -> u8 {
 }
 
 pub fn run(request: &Request) -> Result<Ended> {
-    let (clock, started) = (Instant::now(), SystemTime::now());
+    let clock = Instant::now();
     let (mut config, mut wanted) = request.target.load()?;
-    let is_shard = request.shard != Shard::WHOLE;
-    let workspace = Workspace::open(&config.home, is_shard.then_some(request.shard.number))?;
-    let mut notes = Vec::new();
-    let mut history = History::open(&workspace.state)
-        .map_err(|error| notes.push(unrecorded(&error)))
-        .ok();
-
+    let shard = Some(request.shard.number).filter(|_| request.shard != Shard::WHOLE);
+    let workspace = Workspace::open(&config.home, shard)?;
+    let mut journal = Journal::open(&workspace.state);
     let interrupted = request
         .resume
-        .then(|| resume::find(history.as_ref()))
+        .then(|| resume::find(journal.history()?))
         .transpose()?;
     if let Some(earlier) = interrupted
         .as_ref()
@@ -105,14 +105,15 @@ pub fn run(request: &Request) -> Result<Ended> {
         (config, wanted) = earlier.target(&request.target)?.load()?;
     }
     refuse_to_overwrite_tests(&config, &request.outputs)?;
+
     let engine = Engine::new(&config, &workspace);
-    let mut chosen = choose::choose(&engine, &wanted, request, history.as_ref(), &mut notes)?;
-    let fingerprint = resume::Fingerprint::new(&engine, &wanted, &request.target, &chosen.tests);
-    let carried = match (&interrupted, &history) {
-        (Some(earlier), Some(history)) => {
-            earlier.outcomes(history, &fingerprint, &engine, &chosen.tests)?
+    let mut chosen = choose::choose(&engine, &wanted, request, &mut journal)?;
+    let fingerprint = Fingerprint::new(&engine, &wanted, &request.target, &chosen.tests);
+    let carried = match &interrupted {
+        Some(earlier) => {
+            earlier.outcomes(journal.history()?, &fingerprint, &engine, &chosen.tests)?
         }
-        _ => Vec::new(),
+        None => Vec::new(),
     };
     chosen.leave_out(&config, &carried);
     chosen.put_in_order(&engine, &request.changed);
@@ -122,49 +123,24 @@ pub fn run(request: &Request) -> Result<Ended> {
         .outputs
         .open(&config.base, config.suites.len() > 1)?;
     let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
-    handed.retain(|outcome| {
-        !carried
-            .iter()
-            .any(|own| (&own.suite, &own.test) == (&outcome.suite, &outcome.test))
-    });
+    let done: HashSet<_> = carried.iter().map(identity).collect();
+    handed.retain(|outcome| !done.contains(&identity(outcome)));
     let tests = chosen.tests.len() + carried.len() + handed.len();
     if tests == 0 && !chosen.may_be_empty {
         bail!("{}", chosen.why_empty);
     }
 
-    let pass = history
-        .as_ref()
-        .filter(|_| tests > 0)
-        .map(|history| match &interrupted {
-            Some(earlier) => Ok(earlier.pass.id),
-            None => history.begin(
-                started,
-                &command_line(),
-                &serde_json::to_string(&fingerprint)?,
-                tests,
-            ),
-        });
-    let pass = pass.and_then(|pass| pass.map_err(|error| notes.push(unrecorded(&error))).ok());
-    let mut recorder = history
-        .take()
-        .zip(pass)
-        .map(|(history, pass)| Recorder::new(history, pass, &engine.launcher));
-
-    let mut summary = Summary::default();
+    let resumed = interrupted.map(|earlier| earlier.pass.id);
+    journal.start_recording(resumed, &fingerprint, tests, &engine.launcher);
+    let mut summary = Summary {
+        may_be_empty: chosen.may_be_empty,
+        ..Summary::default()
+    };
     let mut emit = || -> Result<()> {
         reports.event(Event::Begin { tests })?;
-        for outcome in &carried {
-            summary.add(outcome);
-            reports.event(Event::Finished(outcome))?;
-        }
-        let mut all = Recorded {
-            reports: &mut reports,
-            recorder: recorder.as_mut(),
-        };
-        for outcome in &handed {
-            summary.add(outcome);
-            all.event(Event::Finished(outcome))?;
-        }
+        replay(&carried, &mut reports, &mut summary)?;
+        let mut all = Both(&mut journal, &mut reports);
+        replay(&handed, &mut all, &mut summary)?;
         let pass = Pass {
             engine: &engine,
             tests: &chosen.tests,
@@ -181,36 +157,23 @@ pub fn run(request: &Request) -> Result<Ended> {
     };
     let emitted = emit();
 
-    notes.extend(
-        recorder
-            .and_then(|recorder| recorder.finish().err())
-            .map(|error| unrecorded(&error)),
-    );
     summary.not_run = tests - summary.total.tests();
-    if summary.not_run > 0 && interrupt::happened() {
-        notes.push("interrupted; add --resume to run the rest".to_owned());
-    } else if summary.not_run > 0 && request.fail_fast && summary.bad > 0 {
-        notes.push("stopped at the first failure".to_owned());
-    }
-    if !carried.is_empty() {
-        notes.push(format!(
-            "kept {} from the interrupted run",
-            counted(carried.len(), "result")
-        ));
-    }
-    summary.notes.extend(notes);
+    summary
+        .notes
+        .extend(chosen.unlisted.take().into_iter().chain(journal.close()));
+    summary
+        .notes
+        .extend(closing_notes(&summary, request, carried.len()));
     summary.seconds = clock.elapsed().as_secs_f64();
-    summary.may_be_empty = chosen.may_be_empty;
     let ended = reports.event(Event::End(&summary));
     emitted?;
     // A reader that left only before the summary has seen every failure.
-    ended.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })?;
+    if ended
+        .as_ref()
+        .is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe)
+    {
+        ended?;
+    }
     reports.close()?;
     Ok(Ended {
         status: exit_status(&summary),
@@ -219,12 +182,41 @@ pub fn run(request: &Request) -> Result<Ended> {
     })
 }
 
-fn unrecorded(error: &anyhow::Error) -> String {
-    format!("this run is not in the history: {error}")
+/// Emits results that are known already.
+pub fn replay(
+    outcomes: &[Outcome],
+    report: &mut dyn Report,
+    summary: &mut Summary,
+) -> io::Result<()> {
+    outcomes.iter().try_for_each(|outcome| {
+        summary.add(outcome);
+        report.event(Event::Finished(outcome))
+    })
 }
 
-fn command_line() -> String {
-    crate::shell::join(&std::env::args_os().skip(1).collect::<Vec<_>>())
+fn closing_notes(summary: &Summary, request: &Request, carried: usize) -> Vec<String> {
+    let is_cut_short = summary.not_run > 0;
+    let notes = [
+        (
+            is_cut_short && interrupt::happened(),
+            "interrupted; add --resume to run the rest".to_owned(),
+        ),
+        (
+            is_cut_short && request.fail_fast && summary.bad > 0,
+            "stopped at the first failure".to_owned(),
+        ),
+        (
+            carried > 0,
+            format!(
+                "kept {} from the interrupted run",
+                counted(carried, "result")
+            ),
+        ),
+    ];
+    notes
+        .into_iter()
+        .filter_map(|(applies, note)| applies.then_some(note))
+        .collect()
 }
 
 fn library_path(engine: &Engine, tests: &[Test]) -> Vec<PathBuf> {
@@ -266,16 +258,10 @@ fn refuse_to_overwrite_tests(config: &Config, outputs: &Outputs) -> Result<()> {
     }
 }
 
-struct Recorded<'r, 'a> {
-    reports: &'r mut Reports,
-    recorder: Option<&'r mut Recorder<'a>>,
-}
+struct Both<'a>(&'a mut dyn Report, &'a mut dyn Report);
 
-impl Report for Recorded<'_, '_> {
+impl Report for Both<'_> {
     fn event(&mut self, event: Event) -> io::Result<()> {
-        self.recorder
-            .iter_mut()
-            .try_for_each(|recorder| recorder.event(event))?;
-        self.reports.event(event)
+        self.0.event(event).and(self.1.event(event))
     }
 }

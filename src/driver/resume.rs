@@ -85,11 +85,8 @@ pub struct Interrupted {
 }
 
 /// The newest run that did not finish.
-pub fn find(history: Option<&History>) -> Result<Interrupted> {
-    let passes = history
-        .map(History::passes)
-        .transpose()?
-        .unwrap_or_default();
+pub fn find(history: &History) -> Result<Interrupted> {
+    let passes = history.passes()?;
     let pass = passes.into_iter().find(|pass| pass.done < pass.tests);
     let pass =
         pass.ok_or_else(|| anyhow!("there is no interrupted run to resume; leave out --resume"))?;

@@ -1,0 +1,102 @@
+//! The history as a run uses it: whatever goes wrong with it becomes a note, and the run goes on.
+
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Result, anyhow};
+
+use super::resume::Fingerprint;
+use crate::config::Config;
+use crate::discover::Test;
+use crate::events::{Event, Report};
+use crate::history::{History, Latest, Recorder};
+use crate::process::Launcher;
+
+pub struct Journal<'a> {
+    started: SystemTime,
+    state: State<'a>,
+}
+
+enum State<'a> {
+    Open(History),
+    Recording(Recorder<'a>),
+    Broken(anyhow::Error),
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(folder: &Path) -> Journal<'a> {
+        let state = History::open(folder).map_or_else(State::Broken, State::Open);
+        Journal {
+            started: SystemTime::now(),
+            state,
+        }
+    }
+
+    /// For what cannot be done without it.
+    pub fn history(&self) -> Result<&History> {
+        match &self.state {
+            State::Open(history) => Ok(history),
+            State::Broken(error) => Err(anyhow!("the history cannot be read: {error}")),
+            State::Recording(_) => Err(anyhow!("the history is being written")),
+        }
+    }
+
+    pub fn latest(&mut self, config: &Config, tests: &[Test]) -> Vec<Option<Latest>> {
+        if let State::Open(history) = &self.state {
+            match history.latest(tests.iter().map(|test| test.identity(config))) {
+                Ok(latest) => return latest,
+                Err(error) => self.state = State::Broken(error),
+            }
+        }
+        vec![None; tests.len()]
+    }
+
+    /// `resumed` is the pass to add to, in place of a new one.
+    pub fn start_recording(
+        &mut self,
+        resumed: Option<i64>,
+        fingerprint: &Fingerprint,
+        tests: usize,
+        launcher: &'a Launcher,
+    ) {
+        let begin = |history: &History| {
+            let command = crate::shell::join(&std::env::args_os().skip(1).collect::<Vec<_>>());
+            history.begin(
+                self.started,
+                &command,
+                &serde_json::to_string(fingerprint)?,
+                tests,
+            )
+        };
+        self.state =
+            match std::mem::replace(&mut self.state, State::Broken(anyhow!("it is closed"))) {
+                State::Open(history) if tests > 0 => {
+                    match resumed.map_or_else(|| begin(&history), Ok) {
+                        Ok(pass) => State::Recording(Recorder::new(history, pass, launcher)),
+                        Err(error) => State::Broken(error),
+                    }
+                }
+                other => other,
+            };
+    }
+
+    /// A note for the summary, if the run was not recorded.
+    pub fn close(self) -> Option<String> {
+        let error = match self.state {
+            State::Open(_) => None,
+            State::Recording(recorder) => recorder.finish().err(),
+            State::Broken(error) => Some(error),
+        };
+        error.map(|error| format!("this run is not in the history: {error}"))
+    }
+}
+
+impl Report for Journal<'_> {
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        match &mut self.state {
+            State::Recording(recorder) => recorder.event(event),
+            _ => Ok(()),
+        }
+    }
+}
