@@ -2,6 +2,7 @@
 
 mod editing;
 mod formats;
+mod manual;
 mod nightly;
 mod support;
 mod survival;
