@@ -71,7 +71,7 @@ unsafe extern "C" fn serve(_: c_int, _: *mut *mut c_char, _: *mut *mut c_char) -
         // `_Fork` runs no fork handlers, and neither does a normal start.
         let bare_fork = dlsym(RTLD_DEFAULT, c"_Fork".as_ptr());
         let fork = transmute::<*mut c_void, Option<Fork>>(bare_fork).unwrap_or(fork);
-        send(&READY);
+        tell(&READY);
         loop {
             let (length, streams) = receive();
             let child = fork();
@@ -84,8 +84,7 @@ unsafe extern "C" fn serve(_: c_int, _: *mut *mut c_char, _: *mut *mut c_char) -
             if child < 0 {
                 _exit(0);
             }
-            send(&child);
-            send(&wait_for(child));
+            tell(&wait_for(child));
         }
     }
 }
@@ -107,10 +106,12 @@ fn start_up_left_traces() -> bool {
     }
 }
 
-fn send<T>(message: &T) {
+/// Ends the process when `regress` no longer listens.
+fn tell<T>(message: &T) {
+    let bytes = (&raw const *message).cast();
     // SAFETY: the pointer and length are those of `message`.
     unsafe {
-        if write(CHANNEL_FD, (&raw const *message).cast(), size_of::<T>()) < 0 {
+        if send(CHANNEL_FD, bytes, size_of::<T>(), MSG_NOSIGNAL) < 0 {
             _exit(0);
         }
     }
@@ -142,21 +143,23 @@ unsafe fn receive() -> (usize, [c_int; 3]) {
     }
 }
 
+/// A child that cannot be set up ends unannounced, and the command then starts normally.
 unsafe fn become_command(length: usize, streams: [c_int; 3], errno: c_int) -> c_int {
     // SAFETY: `regress` ends each word with a zero byte and sends at most `REQUEST_WORDS` of them,
     // so the walk stays inside both statics, and `WORDS` keeps a null after the last.
     unsafe {
         setsid();
-        close(CHANNEL_FD);
         for (target, fd) in (0..).zip(streams) {
             dup2(fd, target);
             close(fd);
         }
-        let (request, words) = ((&raw mut REQUEST).cast::<c_char>(), (&raw mut WORDS).cast());
-        if chdir(request) != 0 {
-            _exit(126);
-        }
-        let words: *mut *mut c_char = words;
+        let request = (&raw mut REQUEST).cast::<c_char>();
+        let words = (&raw mut WORDS).cast::<*mut c_char>();
+        let (Some(main), 0) = (PROGRAM_MAIN, chdir(request)) else {
+            _exit(0)
+        };
+        tell(&getpid());
+        close(CHANNEL_FD);
         let (mut offset, mut count) = (strlen(request) + 1, 0);
         while offset < length {
             *words.add(count) = request.add(offset);
@@ -164,7 +167,6 @@ unsafe fn become_command(length: usize, streams: [c_int; 3], errno: c_int) -> c_
             count += 1;
         }
         *__errno_location() = errno;
-        let Some(main) = PROGRAM_MAIN else { _exit(126) };
         main(count as c_int, words, environ)
     }
 }

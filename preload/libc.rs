@@ -5,6 +5,7 @@ use core::ffi::{c_char, c_int, c_long, c_void};
 pub const RTLD_DEFAULT: *mut c_void = core::ptr::null_mut();
 pub const RTLD_NEXT: *mut c_void = usize::MAX as *mut c_void;
 pub const SIGKILL: c_int = 9;
+pub const MSG_NOSIGNAL: c_int = 0x4000;
 pub const P_PID: c_int = 1;
 pub const WNOHANG: c_int = 1;
 pub const WEXITED: c_int = 4;
@@ -61,13 +62,14 @@ unsafe extern "C" {
     pub fn fork() -> c_int;
     pub fn getenv(name: *const c_char) -> *mut c_char;
     pub fn getitimer(which: c_int, timer: *mut [c_long; 4]) -> c_int;
+    pub fn getpid() -> c_int;
     pub fn getrusage(who: c_int, usage: *mut Rusage) -> c_int;
     pub fn kill(pid: c_int, signal: c_int) -> c_int;
     pub fn recvmsg(fd: c_int, message: *mut Msghdr, flags: c_int) -> isize;
+    pub fn send(fd: c_int, bytes: *const c_void, len: usize, flags: c_int) -> isize;
     pub fn setsid() -> c_int;
     pub fn strlen(text: *const c_char) -> usize;
     pub fn unsetenv(name: *const c_char) -> c_int;
     pub fn wait4(pid: c_int, status: *mut c_int, options: c_int, usage: *mut Rusage) -> c_int;
     pub fn waitid(kind: c_int, id: c_int, info: *mut [u64; 16], options: c_int) -> c_int;
-    pub fn write(fd: c_int, bytes: *const c_void, len: usize) -> isize;
 }

@@ -1,8 +1,8 @@
 //! What `regress` and a fork server say to each other. Both sides compile this file.
 //!
-//! The server sends [`READY`] once. Then, for each request, it sends the child's process id as
-//! an `i32` and, when the child has ended, an [`Ended`]. A request is the command's folder and its
-//! arguments, each ended by a zero byte, with its three standard descriptors attached.
+//! The server sends [`READY`] once. A request is the command's folder and its arguments, each ended
+//! by a zero byte, with its three standard descriptors attached. The child sends its process id as
+//! an `i32`, and calls `main` only if that arrives. When it has ended the server sends [`Ended`].
 
 /// The server's end of a private socket pair that keeps message boundaries.
 pub const CHANNEL_FD: i32 = 3;

@@ -117,14 +117,21 @@ impl Environment {
         if let Some(path) = found.get(word) {
             return Some(path.clone());
         }
-        // A relative folder on PATH starts at the command's folder, so its hits are not kept.
-        let folders = env::split_paths(self.get("PATH")?).map(|folder| cwd.join(folder));
-        let path = which::which_in(word, env::join_paths(folders).ok(), cwd).ok()?;
-        if env::split_paths(self.get("PATH")?).any(|folder| path.parent() == Some(&folder)) {
+        let candidates = env::split_paths(self.get("PATH")?).map(|folder| folder.join(word));
+        let mut depends_on_cwd = false;
+        let path = candidates
+            .inspect(|path| depends_on_cwd |= path.is_relative())
+            .map(|path| cwd.join(path))
+            .find(|path| is_executable(path))?;
+        if !depends_on_cwd {
             found.insert(word.to_owned(), path.clone());
         }
         Some(path)
     }
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
 
 fn apply(variables: &mut BTreeMap<OsString, OsString>, changes: &[Change]) {

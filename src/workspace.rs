@@ -2,8 +2,8 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -50,54 +50,35 @@ impl Workspace {
     }
 
     fn open_in(state: &Path, shard: Option<usize>) -> io::Result<Workspace> {
+        if !can_be_on_path(state) {
+            return Err(io::ErrorKind::InvalidFilename.into());
+        }
         let scratch = state.join("scratch");
-        for folder in [state, &scratch] {
-            _ = DirBuilder::new().mode(0o700).create(folder);
-            if !is_ours(folder) {
-                return Err(io::Error::other(
-                    "it cannot be made, or belongs to somebody else",
-                ));
-            }
+        own_folder(state)?;
+        own_folder(&scratch)?;
+        let mut ignore_file = open_own_file(&state.join(".gitignore"))?;
+        if ignore_file.metadata()?.len() == 0 {
+            ignore_file.write_all(b"*\n")?;
         }
-        if !state.join(".gitignore").exists() {
-            fs::write(state.join(".gitignore"), "*\n")?;
-        }
-        let lock = |slot: &Path| -> io::Result<Option<File>> {
-            let file = File::options()
-                .append(true)
-                .create(true)
-                .open(slot.with_extension("lock"))?;
-            match file.try_lock() {
-                Ok(()) => Ok(Some(file)),
-                Err(fs::TryLockError::WouldBlock) => Ok(None),
-                Err(fs::TryLockError::Error(error)) => Err(error),
-            }
-        };
         if shard.is_none() {
-            for slot in fs::read_dir(&scratch)?
-                .flatten()
-                .map(|entry| entry.path())
-                .filter(|path| path.is_dir())
-            {
-                if let Some(_held) = lock(&slot)? {
-                    remove_tree(&slot);
-                }
+            let entries = fs::read_dir(&scratch)?.flatten().map(|entry| entry.path());
+            for slot in entries.filter(|path| path.is_dir()) {
+                take_and_clear(&slot)?;
             }
         }
         for number in shard.unwrap_or(0).. {
             let slot = scratch.join(number.to_string());
-            let Some(held) = lock(&slot)? else { continue };
-            remove_tree(&slot);
             // What cannot be removed must not turn up in a test's scratch folder.
-            if slot.exists() {
+            let Some(lock) = take_and_clear(&slot)?.filter(|_| !slot.exists()) else {
                 continue;
-            }
+            };
+            own_folder(&slot)?;
             let workspace = Workspace {
                 state: state.to_owned(),
                 slot,
-                _lock: Some(held),
+                _lock: Some(lock),
             };
-            fs::create_dir_all(workspace.builtins())?;
+            fs::create_dir(workspace.builtins())?;
             let program = std::env::current_exe()?;
             PROGRAMS
                 .iter()
@@ -129,6 +110,43 @@ fn state_folders(home: &Path) -> [PathBuf; 2] {
     [home.join(STATE), std::env::temp_dir().join(name)]
 }
 
+/// The built-in commands are found through `PATH`, which has no way to escape a colon.
+fn can_be_on_path(folder: &Path) -> bool {
+    std::env::join_paths([folder]).is_ok()
+}
+
+/// Makes a private folder, unless it is ours already.
+fn own_folder(folder: &Path) -> io::Result<()> {
+    let made = DirBuilder::new().mode(0o700).create(folder);
+    if is_ours(folder) {
+        return Ok(());
+    }
+    made.and(Err(io::Error::other("it belongs to somebody else")))
+}
+
+/// Opens or makes a file, and follows no link that a checkout may have put in its place.
+fn open_own_file(path: &Path) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .custom_flags(libc::O_NOFOLLOW)
+        .open(path)
+}
+
+/// The slot's lock. `None` when another pass is using it.
+fn take_and_clear(slot: &Path) -> io::Result<Option<File>> {
+    let lock = open_own_file(&slot.with_extension("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => {
+            remove_tree(slot);
+            Ok(Some(lock))
+        }
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        Err(fs::TryLockError::Error(error)) => Err(error),
+    }
+}
+
 /// A link would let a checkout point our clearing at any folder.
 fn is_ours(folder: &Path) -> bool {
     let user = rustix::process::geteuid().as_raw();
@@ -137,9 +155,12 @@ fn is_ours(folder: &Path) -> bool {
         .is_ok_and(|metadata| metadata.is_dir() && metadata.uid() == user)
 }
 
-/// Removes a scratch folder, also where a test took away its own permissions.
+/// Removes a scratch folder, also where a test took away its own permissions or left a file instead.
 pub fn remove_tree(folder: &Path) {
-    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() || !folder.is_dir() {
+    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
+        return;
+    } else if !folder.is_dir() {
+        _ = fs::remove_file(folder);
         return;
     }
     // The walk cannot enter a folder that it has only just opened up, so each round goes deeper.

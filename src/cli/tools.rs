@@ -26,6 +26,7 @@ pub fn run(called_as: &OsStr, args: &[OsString]) -> Option<u8> {
         environment: &Environment::inherited(),
         display_root: &cwd,
         stdin: &mut stdin,
+        cancelled: &false.into(),
     });
     _ = io::stdout().write_all(&verdict.stdout);
     _ = io::stderr().write_all(&verdict.stderr);

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use rustix::fs::{OFlags, fcntl_setfl, fstat};
+use rustix::fs::{OFlags, fcntl_setfl};
 use tempfile::{SpooledData, SpooledTempFile};
 
 const IN_MEMORY_BYTES: usize = 256 << 10;
@@ -113,9 +113,4 @@ impl Capture {
             Err(error) => Err(error.into()),
         }
     }
-}
-
-/// The number that tells one pipe from another in any process.
-pub(super) fn inode(pipe: BorrowedFd) -> Option<u64> {
-    fstat(pipe).ok().map(|stat| stat.st_ino as _)
 }

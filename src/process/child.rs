@@ -3,11 +3,11 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::thread;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, waitid};
 
-use super::capture::inode;
-use super::family::{self, Role};
+use super::family::{self, PipeEnd, Role};
 use super::platform::{self, Forked};
 use super::{Exit, Launch, Usage};
 
@@ -23,8 +23,10 @@ pub struct Child {
     pub(super) pid: Pid,
     /// `None` once it has been reaped.
     origin: Option<Origin>,
-    /// The pipe to the next command of a pipeline, which its leftover children must not hold.
-    onward_pipe: Option<u64>,
+    /// Its ends of the pipes to its neighbours in a pipeline, which its leftovers must not hold.
+    own_pipes: Vec<PipeEnd>,
+    /// The wait for a fork server that then did not serve it. The time limit does not count that.
+    pub(super) held_up: Duration,
 }
 
 enum Origin {
@@ -34,8 +36,7 @@ enum Origin {
 
 impl Child {
     pub(super) fn start(launch: &Launch) -> io::Result<Child> {
-        let pid = platform::spawn(launch, &[])?;
-        family::enrol(pid, Role::Command);
+        let pid = family::start(Role::Command, || platform::spawn(launch, &[]))?;
         match platform::exit_notice(pid).or_else(|_| exit_notice_by_thread(pid)) {
             Ok(exit_notice) => Ok(Child::new(pid, Origin::Started { exit_notice })),
             Err(error) => {
@@ -47,7 +48,6 @@ impl Child {
     }
 
     pub(super) fn forked(pid: Pid, forked: Forked) -> Child {
-        family::enrol(pid, Role::Command);
         Child::new(pid, Origin::Forked(forked))
     }
 
@@ -55,12 +55,14 @@ impl Child {
         Child {
             pid,
             origin: Some(origin),
-            onward_pipe: None,
+            own_pipes: Vec::new(),
+            held_up: Duration::ZERO,
         }
     }
 
-    pub fn writing_to(mut self, pipe: Option<BorrowedFd>) -> Child {
-        self.onward_pipe = pipe.and_then(inode);
+    pub fn between(mut self, input: Option<OwnedFd>, output: Option<io::PipeWriter>) -> Child {
+        let ends = input.into_iter().chain(output.map(OwnedFd::from));
+        self.own_pipes = ends.filter_map(|end| PipeEnd::of(end.as_fd())).collect();
         self
     }
 
@@ -76,16 +78,19 @@ impl Child {
         if self.origin.is_some() {
             family::signal_tree(self.pid, signal);
         }
+        if let Some(Origin::Forked(forked)) = &self.origin {
+            forked.wake_server();
+        }
     }
 
     /// Collects the process, and kills what it left. Whoever holds one of `pipes` is its own.
-    pub(super) fn finish(&mut self, pipes: &dyn Fn() -> Vec<u64>) -> Option<(Exit, Usage)> {
+    pub(super) fn finish(&mut self, pipes: &dyn Fn() -> Vec<PipeEnd>) -> Option<(Exit, Usage)> {
         let ended = match self.origin.take()? {
             Origin::Started { .. } => reap(self.pid),
             Origin::Forked(forked) => forked.finish(self.pid),
         };
         family::dismiss(self.pid);
-        let pipes = || pipes().into_iter().chain(self.onward_pipe).collect();
+        let pipes = || [&pipes()[..], &self.own_pipes].concat();
         family::sweep(Some(self.pid), &pipes);
         Some(ended)
     }

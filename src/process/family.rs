@@ -4,11 +4,15 @@
 //! the system when its parent ends, and is killed here.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex};
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::sync::{LazyLock, Mutex, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
+use rustix::fs::{OFlags, fcntl_getfl, fstat};
+use rustix::process::{Pid, Signal, WaitOptions, getpgid, getpid, waitpid};
+use rustix::process::{kill_process, kill_process_group};
 
 use super::{guardian, platform};
 
@@ -19,33 +23,63 @@ pub enum Role {
     Helper,
     /// It may belong to a command that is still running.
     SparedOrphan,
+    /// It is our child, and no test started it: the `tee` of `regress > >(tee log)`, say.
+    Stranger,
 }
 
-/// What the system knows of a process.
-pub struct Lineage {
-    pub session: i32,
-    pub start_ticks: u64,
+/// One end of a pipe, in any process.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PipeEnd {
+    pub inode: u64,
+    pub writes: bool,
+}
+
+impl PipeEnd {
+    pub fn of(fd: BorrowedFd) -> Option<PipeEnd> {
+        Some(PipeEnd {
+            inode: fstat(fd).ok()?.st_ino as _,
+            writes: fcntl_getfl(fd).ok()?.contains(OFlags::WRONLY),
+        })
+    }
 }
 
 struct Member {
     role: Role,
-    slot: Option<usize>,
+    guardian_slot: Option<usize>,
 }
 
 static MEMBERS: LazyLock<Mutex<HashMap<Pid, Member>>> = LazyLock::new(Mutex::default);
+/// Shared by the threads that have started a process and not yet enrolled it.
+static STARTING: RwLock<()> = RwLock::new(());
+
+/// Starts a process and enrols it, so that no sweep meets its orphans before it is known.
+pub fn start(role: Role, start: impl FnOnce() -> io::Result<Pid>) -> io::Result<Pid> {
+    let _starting = STARTING.read().unwrap();
+    start().inspect(|&pid| enrol(pid, role))
+}
 
 pub fn enrol(pid: Pid, role: Role) {
-    let slot = guardian::watch(pid);
-    MEMBERS.lock().unwrap().insert(pid, Member { role, slot });
+    let member = Member {
+        role,
+        guardian_slot: (role != Role::Stranger)
+            .then(|| guardian::watch(pid))
+            .flatten(),
+    };
+    release(MEMBERS.lock().unwrap().insert(pid, member));
 }
 
 pub fn dismiss(pid: Pid) {
-    if let Some(Member {
-        slot: Some(slot), ..
-    }) = MEMBERS.lock().unwrap().remove(&pid)
-    {
+    release(MEMBERS.lock().unwrap().remove(&pid));
+}
+
+fn release(member: Option<Member>) {
+    if let Some(slot) = member.and_then(|member| member.guardian_slot) {
         guardian::forget(slot);
     }
+}
+
+fn role_of(pid: Pid) -> Option<Role> {
+    MEMBERS.lock().unwrap().get(&pid).map(|member| member.role)
 }
 
 /// Signals a process and its group, and kills its descendants outside that group: they could not
@@ -56,24 +90,22 @@ pub fn signal_tree(pid: Pid, signal: Signal) {
         _ = kill_process(pid, signal);
     }
     for descendant in descendants {
-        if rustix::process::getpgid(Some(descendant)) != Ok(pid) {
+        if getpgid(Some(descendant)) != Ok(pid) {
             _ = kill_process(descendant, Signal::KILL);
         }
     }
 }
 
+fn orphans() -> Vec<Pid> {
+    let mut children = platform::adopted();
+    children.retain(|&pid| role_of(pid).is_none_or(|role| role == Role::SparedOrphan));
+    children
+}
+
 /// Kills and collects the orphans that no running command can own. `ended` is the command that
-/// has just ended, and `pipes` are the ones that it wrote to.
-pub fn sweep(ended: Option<Pid>, pipes: &dyn Fn() -> Vec<u64>) {
+/// has just ended, and `pipes` are the ends that it alone was still using.
+pub fn sweep(ended: Option<Pid>, pipes: &dyn Fn() -> Vec<PipeEnd>) {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let role = |pid: &Pid| MEMBERS.lock().unwrap().get(pid).map(|member| member.role);
-    let orphans = || {
-        let is_orphan = |pid: &Pid| role(pid).is_none_or(|role| role == Role::SparedOrphan);
-        platform::adopted()
-            .into_iter()
-            .filter(is_orphan)
-            .collect::<Vec<_>>()
-    };
     if orphans().is_empty() {
         return;
     }
@@ -81,44 +113,57 @@ pub fn sweep(ended: Option<Pid>, pipes: &dyn Fn() -> Vec<u64>) {
     // A process that is stuck in the kernel must not hold up the run.
     let (give_up, pipes) = (Instant::now() + Duration::from_millis(500), pipes());
     loop {
-        let mut killed_any = false;
-        for orphan in orphans() {
-            if !matches!(waitpid(Some(orphan), WaitOptions::NOHANG), Ok(None)) {
-                dismiss(orphan);
-                killed_any = true;
-            } else if is_abandoned(orphan, ended, &pipes) {
-                signal_tree(orphan, Signal::KILL);
-                killed_any = true;
-            } else if role(&orphan).is_none() {
-                enrol(orphan, Role::SparedOrphan);
-            }
+        let orphans = orphans();
+        if orphans.iter().any(|&orphan| role_of(orphan).is_none()) {
+            drop(STARTING.write());
         }
-        if !killed_any || Instant::now() > give_up {
+        let dying = orphans
+            .into_iter()
+            .filter(|&orphan| deal_with(orphan, ended, &pipes));
+        if dying.count() == 0 || Instant::now() > give_up {
             return;
         }
         thread::sleep(Duration::from_micros(200));
     }
 }
 
-fn is_abandoned(orphan: Pid, ended: Option<Pid>, pipes: &[u64]) -> bool {
-    let Some(lineage) = platform::lineage(orphan) else {
-        return true;
-    };
-    let in_session_of = |command: Pid| lineage.session == command.as_raw_pid();
-    let members = MEMBERS.lock().unwrap();
-    let running: Vec<Pid> = members
-        .iter()
-        .filter(|(_, m)| m.role == Role::Command)
-        .map(|(&pid, _)| pid)
-        .collect();
-    drop(members);
-    if running.iter().copied().any(in_session_of) {
+/// Whether the orphan is dead or dying, and so may leave more.
+fn deal_with(orphan: Pid, ended: Option<Pid>, pipes: &[PipeEnd]) -> bool {
+    let role = role_of(orphan);
+    if role.is_some_and(|role| role != Role::SparedOrphan) {
         return false;
     }
-    let could_be_its_ancestor = |command: Pid| {
-        platform::lineage(command).is_some_and(|own| own.start_ticks <= lineage.start_ticks)
-    };
-    ended.is_some_and(in_session_of)
+    let session = platform::session(orphan);
+    // Each command has a session of its own, and no process can join another.
+    if session == platform::session(getpid()) {
+        enrol(orphan, Role::Stranger);
+        false
+    } else if !matches!(waitpid(Some(orphan), WaitOptions::NOHANG), Ok(None)) {
+        dismiss(orphan);
+        true
+    } else if is_abandoned(orphan, session, ended, pipes) {
+        signal_tree(orphan, Signal::KILL);
+        true
+    } else {
+        if role.is_none() {
+            enrol(orphan, Role::SparedOrphan);
+        }
+        false
+    }
+}
+
+fn is_abandoned(orphan: Pid, session: Option<Pid>, ended: Option<Pid>, pipes: &[PipeEnd]) -> bool {
+    let running: Vec<Pid> = (MEMBERS.lock().unwrap().iter())
+        .filter(|(_, member)| member.role == Role::Command)
+        .map(|(&pid, _)| pid)
+        .collect();
+    if session.is_some_and(|session| running.contains(&session)) {
+        return false;
+    }
+    // A command with no start time has just been collected, and will sweep for itself.
+    let born = platform::start_ticks(orphan);
+    let could_be_its_ancestor = |command: Pid| platform::start_ticks(command) <= born;
+    ended.is_some() && session == ended
         || platform::holds_pipe(orphan, pipes)
         || !running.into_iter().any(could_be_its_ancestor)
 }

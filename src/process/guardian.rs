@@ -40,6 +40,9 @@ impl Guardian {
     /// Call it once, before any thread is started.
     pub fn start() -> io::Result<Guardian> {
         resources::keep_inherited_state_from_children();
+        for child in platform::adopted() {
+            family::enrol(child, Role::Stranger);
+        }
         platform::adopt_orphans();
         let (readable, bytes) = (
             ProtFlags::READ | ProtFlags::WRITE,

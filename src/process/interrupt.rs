@@ -20,10 +20,6 @@ pub fn listen() -> io::Result<()> {
     Ok(())
 }
 
-pub fn flag() -> &'static AtomicBool {
-    &INTERRUPTED
-}
-
 pub fn happened() -> bool {
     INTERRUPTED.load(Relaxed)
 }

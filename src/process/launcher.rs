@@ -6,6 +6,8 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::platform::ForkServers;
 use super::{Child, family};
@@ -23,53 +25,43 @@ pub struct Launch<'a> {
 }
 
 /// Lives for one pass over the tests, so that no fork server outlives a rebuild.
-#[derive(Default)]
 pub struct Launcher {
     servers: ForkServers,
-    scratch: Option<PathBuf>,
+    scratch: PathBuf,
     programs: Mutex<HashSet<PathBuf>>,
 }
 
 impl Launcher {
-    /// What tests compile into `scratch` is left out of [`Launcher::programs`].
+    /// What tests compile into `scratch` is left out of [`Launcher::programs`], and is never
+    /// forked, since the next command may replace it.
     pub fn new(scratch: &Path) -> Launcher {
         let (servers, programs) = Default::default();
         Launcher {
             servers,
-            scratch: Some(scratch.to_owned()),
+            scratch: scratch.to_owned(),
             programs,
         }
     }
 
     /// `forkable` lists the file names of the programs that a fork server may serve.
     pub fn start(&self, launch: &Launch, forkable: &[String]) -> io::Result<Child> {
-        if !self
-            .scratch
-            .as_ref()
-            .is_some_and(|scratch| launch.program.starts_with(scratch))
-        {
-            let mut programs = self.programs.lock().unwrap();
-            if !programs.contains(launch.program) {
-                programs.insert(launch.program.to_owned());
-            }
+        if launch.program.starts_with(&self.scratch) {
+            return start_normally(launch);
         }
+        let mut programs = self.programs.lock().unwrap();
+        if !programs.contains(launch.program) {
+            programs.insert(launch.program.to_owned());
+        }
+        drop(programs);
+
+        let asked = Instant::now();
         if let Some((pid, forked)) = self.servers.fork(launch, forkable) {
             return Ok(Child::forked(pid, forked));
         }
-        match Child::start(launch) {
-            // A shell takes an executable text file with no `#!` line for a script.
-            Err(error)
-                if error.raw_os_error() == Some(libc::ENOEXEC) && is_text(launch.program) =>
-            {
-                let words = [&["sh".into(), launch.program.into()], &launch.words[1..]].concat();
-                Child::start(&Launch {
-                    program: Path::new("/bin/sh"),
-                    words: &words,
-                    ..*launch
-                })
-            }
-            started => started,
-        }
+        let held_up = asked.elapsed();
+        let mut child = start_normally(launch)?;
+        child.held_up = held_up;
+        Ok(child)
     }
 
     /// The programs that were started so far.
@@ -81,6 +73,31 @@ impl Launcher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         family::sweep(None, &Vec::new);
+    }
+}
+
+fn start_normally(launch: &Launch) -> io::Result<Child> {
+    let mut pauses = (0..10).map(|round| Duration::from_millis(1 << round));
+    loop {
+        let error = match Child::start(launch) {
+            Ok(child) => return Ok(child),
+            Err(error) => error,
+        };
+        match (error.raw_os_error(), pauses.next()) {
+            // A script that a redirection has just written is "busy" while a process that another
+            // thread is starting still has a copy of our descriptor.
+            (Some(libc::ETXTBSY), Some(pause)) => thread::sleep(pause),
+            // A shell takes an executable text file with no `#!` line for a script.
+            (Some(libc::ENOEXEC), _) if is_text(launch.program) => {
+                let words = [&["sh".into(), launch.program.into()], &launch.words[1..]].concat();
+                return Child::start(&Launch {
+                    program: Path::new("/bin/sh"),
+                    words: &words,
+                    ..*launch
+                });
+            }
+            _ => return Err(error),
+        }
     }
 }
 

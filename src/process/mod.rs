@@ -10,6 +10,7 @@ mod launcher;
 mod libraries;
 mod resources;
 mod supervise;
+mod watch;
 
 #[cfg_attr(linux_glibc, path = "linux/mod.rs")]
 #[cfg_attr(not(linux_glibc), path = "portable.rs")]
@@ -22,4 +23,5 @@ pub use guardian::Guardian;
 pub use launcher::{Launch, Launcher};
 pub use libraries::with_libraries;
 pub use resources::affordable_jobs;
-pub use supervise::{Halt, Watch, supervise};
+pub use supervise::supervise;
+pub use watch::{Halt, Watch};

@@ -10,7 +10,7 @@ use std::process::Command;
 use bstr::ByteSlice;
 use rustix::process::Pid;
 
-use super::family::Lineage;
+use super::family::PipeEnd;
 use super::{Exit, Launch, Usage};
 
 pub fn spawn(launch: &Launch, _more_descriptors: &[BorrowedFd]) -> io::Result<Pid> {
@@ -49,11 +49,15 @@ pub fn descendants(_: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
-pub fn lineage(_: Pid) -> Option<Lineage> {
+pub fn session(_: Pid) -> Option<Pid> {
     None
 }
 
-pub fn holds_pipe(_: Pid, _: &[u64]) -> bool {
+pub fn start_ticks(_: Pid) -> Option<u64> {
+    None
+}
+
+pub fn holds_pipe(_: Pid, _: &[PipeEnd]) -> bool {
     false
 }
 
@@ -76,7 +80,7 @@ pub fn resident_bytes_of_tree(leader: Pid) -> u64 {
 }
 
 #[derive(Default)]
-pub struct ForkServers;
+pub struct ForkServers {}
 
 impl ForkServers {
     pub fn fork(&self, _: &Launch, _: &[String]) -> Option<(Pid, Forked)> {
@@ -90,6 +94,8 @@ impl Forked {
     pub fn exit_notice(&self) -> BorrowedFd<'_> {
         match *self {}
     }
+
+    pub fn wake_server(&self) {}
 
     pub fn finish(self, _: Pid) -> (Exit, Usage) {
         match self {}

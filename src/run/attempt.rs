@@ -5,16 +5,15 @@ use std::io;
 use std::time::Instant;
 
 use bstr::ByteSlice;
-use bytesize::ByteSize;
 
 use super::Engine;
-use super::judge::{self, output_section};
+use super::judge::Evidence;
+use super::sections::output_section;
 use crate::discover::Test;
 use crate::outcome::{Failure, Section, Status};
 use crate::plan::{Expectation, Run, Skip, Step, Stream};
-use crate::process::{Captured, Exit, Halt, Usage, interrupt};
-use crate::shell::{self, End, Execution, Script, Session, paste_line};
-use crate::text::failure_at;
+use crate::process::{Captured, Exit, Usage};
+use crate::shell::Session;
 use crate::workspace::remove_tree;
 
 #[derive(Default)]
@@ -113,12 +112,12 @@ impl Engine<'_> {
     }
 }
 
-struct Runner<'a> {
+pub(super) struct Runner<'a> {
     engine: &'a Engine<'a>,
     test: &'a Test,
-    run: &'a Run,
+    pub run: &'a Run,
     options: Options,
-    session: Session<'a>,
+    pub session: Session<'a>,
     observed: Vec<Observed>,
 }
 
@@ -213,18 +212,28 @@ impl Runner<'_> {
             let scrubbed = self.scrub(scrubber, step, bytes)?;
             unscrubbed.push((*stream, std::mem::replace(bytes, scrubbed)));
         }
-        let evidence = judge::Evidence {
+        self.restart_clock();
+        let evidence = Evidence {
             step,
             execution: &execution,
             observed: &observed,
             unscrubbed: &unscrubbed,
             base: &self.engine.config.base,
+            watch: &self.session.watch,
         };
-        failures.extend(
-            evidence
-                .failures()
-                .map_err(|failure| Stop::Bad(Status::Error, vec![failure]))?,
-        );
+        let found = evidence
+            .failures()
+            .map_err(|failure| Stop::Bad(Status::Error, vec![failure]))?;
+        // Checks that were cut short have not failed.
+        let is_checked = |each| matches!(each, &Expectation::Checks { .. });
+        if !found.is_empty()
+            && step.expectations.iter().any(is_checked)
+            && let Some(halt) = self.session.watch.expired()
+        {
+            let (status, message) = self.explain(halt)?;
+            return Err(Stop::Bad(status, vec![Failure::new(message)]));
+        }
+        failures.extend(found);
         if self.options.observe {
             self.observed.push(observed);
         }
@@ -245,105 +254,4 @@ impl Runner<'_> {
             && skip.output.as_ref().is_none_or(says)
             && skip.feature.as_ref().is_none_or(has)
     }
-
-    fn scrub(&mut self, scrubber: &Script, step: &Step, stream: &[u8]) -> Result<Vec<u8>, Stop> {
-        let mut input = Captured::default();
-        input.push(stream)?;
-        let (exit, mut execution) = self.execute(scrubber, step, Some(input))?;
-        let complaint = execution.stderr.ends()?;
-        // `grep` exits 1 when it finds nothing, and a filter that stops early ends its feeder.
-        let crashed = matches!(exit, Exit::Signal(signal) if signal != libc::SIGPIPE);
-        if crashed || exit != Exit::SUCCESS && !complaint.is_empty() {
-            let sections = vec![output_section("the scrubber's stderr", &complaint)];
-            let failure = Failure {
-                sections,
-                ..failure_at(
-                    scrubber.lines[0].span.as_ref(),
-                    format!("the scrubber {exit}"),
-                )
-            };
-            return Err(Stop::Bad(Status::Error, vec![failure]));
-        }
-        Ok(execution.stdout.into_bytes()?)
-    }
-
-    /// Runs a script within the limits. Anything but an exit of its own stops the run.
-    fn execute(
-        &mut self,
-        script: &Script,
-        step: &Step,
-        stdin: Option<Captured>,
-    ) -> Result<(Exit, Execution), Stop> {
-        let (run, is_scrubber) = (self.run, stdin.is_some());
-        self.session.watch.deadline = run
-            .timeout
-            .and_then(|limit| Instant::now().checked_add(limit));
-        let mut execution = shell::execute(
-            script,
-            &step.cwd,
-            &run.environment,
-            stdin,
-            &mut self.session,
-        )?;
-        let (status, message) = match &execution.end {
-            End::Exited(exit) if is_our_own_end(*exit) => return Err(Stop::Interrupted),
-            End::Exited(exit) => return Ok((*exit, execution)),
-            End::Halted(Halt::Stopped) => return Err(Stop::Interrupted),
-            End::Missing(name) if run.rules.optional && !is_scrubber => {
-                return Err(Stop::Skip(format!("`{name}` was not found")));
-            }
-            End::Missing(name) => (Status::Error, format!("the program `{name}` was not found")),
-            End::Broken(problem) => (Status::Error, problem.clone()),
-            End::Halted(Halt::Time) => {
-                let limit = humantime::format_duration(run.timeout.unwrap_or_default());
-                (
-                    Status::Timeout,
-                    format!("it ran past the time limit of {limit}"),
-                )
-            }
-            End::Halted(Halt::Memory) => {
-                let limit = ByteSize(run.rules.memory_limit.unwrap_or_default());
-                (
-                    Status::Fail,
-                    format!("it was stopped at the memory limit of {limit} (`memory`)"),
-                )
-            }
-            End::Halted(Halt::Output) => (
-                Status::Fail,
-                format!(
-                    "it was stopped at the output limit of {} (`output-limit`)",
-                    ByteSize(run.rules.output_limit)
-                ),
-            ),
-        };
-        let (stdout, stderr) = (execution.stdout.ends()?, execution.stderr.ends()?);
-        let failure = Failure {
-            sections: judge::stream_sections([
-                (Stream::Stdout, &stdout[..]),
-                (Stream::Stderr, &stderr),
-            ]),
-            rerun: (!is_scrubber).then(|| {
-                paste_line(
-                    script,
-                    execution.line,
-                    None,
-                    &execution.cwd,
-                    &execution.environment,
-                )
-            }),
-            ..failure_at(script.lines[execution.line].span.as_ref(), message)
-        };
-        Err(Stop::Bad(status, vec![failure]))
-    }
-}
-
-/// A batch system ends a job by signalling all of its processes, and may reach the program first.
-fn is_our_own_end(exit: Exit) -> bool {
-    if matches!(
-        exit,
-        Exit::Signal(libc::SIGTERM | libc::SIGKILL | libc::SIGINT)
-    ) {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
-    interrupt::happened()
 }

@@ -1,7 +1,7 @@
 //! A short diff of two texts of any size: only the stretch around the first difference is compared.
 
 use bstr::ByteSlice;
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, ChangeTag, DiffTag, capture_diff_slices, group_diff_ops};
 
 use crate::outcome::{Section, SectionKind};
 use crate::plan::Stream;
@@ -126,11 +126,20 @@ fn render(expected: &[u8], actual: &[u8], has_earlier_lines: bool, column: usize
             .collect()
     };
     let (old, new) = (lines(expected), lines(actual));
-    let mut shown = Vec::new();
-    for (index, group) in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT)
-        .iter()
-        .enumerate()
+    let is_partial = old.len().max(new.len()) == COMPARED_LINES;
+    let mut operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+    // After lines were added or lost, the two stretches end at different places in the text.
+    if is_partial
+        && operations
+            .iter()
+            .filter(|op| op.tag() != DiffTag::Equal)
+            .count()
+            > 1
     {
+        operations.pop_if(|last| last.tag() != DiffTag::Equal);
+    }
+    let mut shown = Vec::new();
+    for (index, group) in group_diff_ops(operations, CONTEXT).iter().enumerate() {
         if index > 0 || has_earlier_lines {
             shown.push("@ …".to_owned());
         }
@@ -155,7 +164,7 @@ fn render(expected: &[u8], actual: &[u8], has_earlier_lines: bool, column: usize
             shown.extend((lines.len() > SHOWN_LINES / 3).then(|| "@ …".to_owned()));
         }
     }
-    if shown.len() > SHOWN_LINES || old.len().max(new.len()) == COMPARED_LINES {
+    if shown.len() > SHOWN_LINES || is_partial {
         shown.truncate(SHOWN_LINES);
         shown.push("@ the rest is not shown".to_owned());
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 
 use crate::config::{Config, Format, Resolver, Settings};
 use crate::discover::Test;
+use crate::environment::is_executable;
 use crate::formats::{self, Features, Subject};
 use crate::outcome::Failure;
 use crate::plan::{Plan, Rules};
@@ -29,7 +30,7 @@ pub struct Engine<'a> {
     pub config: &'a Config,
     pub launcher: Launcher,
     /// Ends what is running, and starts nothing more.
-    pub stop: AtomicBool,
+    pub stop: Arc<AtomicBool>,
     workspace: &'a Workspace,
     resolver: Resolver<'a>,
     /// By command, so that a binary is asked once.
@@ -44,7 +45,7 @@ impl<'a> Engine<'a> {
         Engine {
             config,
             launcher: Launcher::new(workspace.scratch()),
-            stop: AtomicBool::new(false),
+            stop: Arc::default(),
             workspace,
             resolver: Resolver::new(config, workspace.builtins()),
             probes: Mutex::default(),
@@ -242,13 +243,15 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn session<'s>(&'s self, rules: &'s Rules, may_fork: bool) -> Session<'s> {
+        // A fork is smaller than a normal start, and might stay under a limit that the other exceeds.
+        let may_fork = may_fork && rules.memory_limit.is_none();
         Session {
             launcher: &self.launcher,
             watch: Watch {
                 deadline: None,
                 memory_limit: rules.memory_limit,
                 output_limit: rules.output_limit,
-                stop: &self.stop,
+                stop: Arc::clone(&self.stop),
             },
             forkable: if may_fork { &rules.forkable } else { &[] },
             display_root: &self.config.base,
@@ -278,8 +281,4 @@ fn missing_program(settings: &Settings) -> Option<String> {
                 }
             }
         })
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::judge::output_section;
+use super::sections::output_section;
 use crate::config::{Config, lit};
 use crate::discover::{Shard, Wanted};
 use crate::outcome::{FORMAT_VERSION, Failure, Outcome, RunOutcome, Status};

@@ -6,17 +6,17 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{Observed, diff};
+use super::sections::{output_section, stream_sections};
+use super::{Observed, diff, line_patterns};
 use crate::filecheck::FailedCheck;
-use crate::outcome::{Failure, Place, Section, SectionKind};
+use crate::outcome::{Failure, Place, Section};
 use crate::paths::{name_of, relative};
-use crate::plan::{ExitRule, Expectation, ExpectedText, LinePattern, Step, Stream, trimmed};
-use crate::process::Exit;
+use crate::plan::{ExitRule, Expectation, ExpectedText, Step, Stream, trimmed};
+use crate::process::{Exit, Watch};
 use crate::shell::builtins::{self, Call};
 use crate::shell::{Execution, Script, paste_line};
 use crate::text::{Source, decode, excerpt, failure_at, read_bytes};
 
-const OUTPUT_LINES: usize = 40;
 /// FileCheck's report is already short, unless the user asked for its dump.
 const REPORT_LINES: usize = 400;
 
@@ -26,23 +26,7 @@ pub struct Evidence<'a> {
     pub observed: &'a Observed,
     pub unscrubbed: &'a [(Stream, Vec<u8>)],
     pub base: &'a Path,
-}
-
-pub fn output_section(title: &str, output: &[u8]) -> Section {
-    Section {
-        title: title.to_owned(),
-        kind: SectionKind::Output,
-        text: excerpt(output, OUTPUT_LINES),
-    }
-}
-
-pub fn stream_sections<'a>(streams: impl IntoIterator<Item = (Stream, &'a [u8])>) -> Vec<Section> {
-    let spoken = streams
-        .into_iter()
-        .filter(|(_, bytes)| !bytes.trim_ascii().is_empty());
-    spoken
-        .map(|(stream, bytes)| output_section(stream.name(), bytes))
-        .collect()
+    pub watch: &'a Watch,
 }
 
 /// Reads as what a program must do: "exit with 0".
@@ -79,7 +63,9 @@ impl Evidence<'_> {
                     diffed.push(*stream);
                     failures.push(failure);
                 }
-                Expectation::Lines(patterns) => failures.extend(self.lines(patterns)?),
+                Expectation::Lines(patterns) => {
+                    failures.extend(line_patterns::failures(patterns, self.observed)?)
+                }
                 Expectation::Checks { file, prefix } => {
                     let failure = self.checks(file, prefix);
                     diffed.extend(failure.is_some().then_some(Stream::Stdout));
@@ -233,50 +219,6 @@ impl Evidence<'_> {
         }
     }
 
-    fn lines(&self, patterns: &[LinePattern]) -> Result<Vec<Failure>, Failure> {
-        let (mut forbidden, mut unmet): (Vec<_>, Vec<_>) =
-            patterns.iter().partition(|each| each.forbidden);
-        let mut failures = Vec::new();
-        let streams = [&self.observed.stdout, &self.observed.stderr]
-            .into_iter()
-            .filter(|bytes| !bytes.is_empty());
-        for line in streams.flat_map(|bytes| bytes.split_str("\n")) {
-            let first_match = |candidates: &[&LinePattern]| {
-                let mut results = candidates.iter().map(|each| {
-                    each.pattern
-                        .is_match(line)
-                        .map_err(|p| failure_at(each.span.as_ref(), p))
-                });
-                results
-                    .by_ref()
-                    .enumerate()
-                    .find_map(|(at, result)| result.map(|hit| hit.then_some(at)).transpose())
-                    .transpose()
-            };
-            if let Some(index) = first_match(&unmet)? {
-                unmet.remove(index);
-            } else if let Some(index) = first_match(&forbidden)? {
-                let message = format!(
-                    "this must not be printed, but was: {}",
-                    excerpt(line.trim_ascii(), 1)
-                );
-                failures.push(failure_at(forbidden.remove(index).span.as_ref(), message));
-            }
-        }
-        let missing = |each: &&LinePattern| {
-            failure_at(
-                each.span.as_ref(),
-                format!("no line of output matches `{}`", each.pattern.as_str()),
-            )
-        };
-        Ok(unmet
-            .iter()
-            .take(OUTPUT_LINES)
-            .map(missing)
-            .chain(failures)
-            .collect())
-    }
-
     fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {
         let args: [OsString; 2] = [file.into(), format!("--check-prefix={prefix}").into()];
         let verdict = builtins::file_check(Call {
@@ -285,6 +227,7 @@ impl Evidence<'_> {
             environment: &self.execution.environment,
             display_root: self.base,
             stdin: &mut || Ok(self.observed.stdout.clone()),
+            cancelled: &self.watch.alarm(),
         });
         let check = verdict.failures.first();
         let message = check.map_or(

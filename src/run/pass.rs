@@ -106,7 +106,8 @@ impl Pass<'_> {
                 .fetch_or(self.fail_fast && outcome.is_bad(), Relaxed);
             _ = results.blocking_send(outcome);
         };
-        while !self.engine.stop.load(Relaxed) && !interrupt::happened() {
+        let goes_on = || !self.engine.stop.load(Relaxed) && !interrupt::happened();
+        while goes_on() {
             let (started, index) = match queue.next() {
                 None => return,
                 Some(Job::Run(started, index)) => (started, index),
@@ -117,7 +118,7 @@ impl Pass<'_> {
                         Ok(started) => (started, 0),
                         Err(outcome) => {
                             // A feature probe that was cut short says nothing about the test.
-                            if !interrupt::happened() {
+                            if goes_on() {
                                 finish(*outcome);
                             }
                             continue;
@@ -171,7 +172,7 @@ impl Pass<'_> {
             }
         };
         outcome.title = plan.title.take();
-        outcome.retries_allowed = self.policy.retries.max(plan.retries) > 0;
+        outcome.retries_allowed = self.policy.retries_for(&plan) > 0;
         let typos = std::mem::take(&mut plan.typos);
         if !typos.is_empty() && self.engine.settings(test).typos == Typos::Error {
             return Err(Box::new(Outcome {

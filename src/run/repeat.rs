@@ -4,6 +4,7 @@ use super::{Attempt, Engine, Options};
 use crate::discover::Test;
 use crate::outcome::{Failure, Outcome, RunOutcome, Status};
 use crate::plan::{Plan, Run};
+use crate::text::counted;
 use crate::workspace::remove_tree;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +17,16 @@ pub struct Policy {
     pub log: bool,
 }
 
+impl Policy {
+    /// A test that is known to fail is not tried until it passes.
+    pub(super) fn retries_for(self, plan: &Plan) -> u32 {
+        match plan.known_failure {
+            Some(_) => 0,
+            None => self.retries.max(plan.retries),
+        }
+    }
+}
+
 /// `None` when the pass was stopped meanwhile.
 pub fn settle(
     engine: &Engine,
@@ -24,70 +35,26 @@ pub fn settle(
     run: &Run,
     policy: Policy,
 ) -> Option<RunOutcome> {
-    // Only a first attempt is forked: forks of one server share an address layout.
     let attempt = |may_fork| {
-        Some(engine.attempt(
-            test,
-            run,
-            Options {
-                may_fork,
-                log: policy.log,
-                observe: false,
-            },
-        ))
-        .filter(|a| !a.stopped)
+        let options = Options {
+            may_fork,
+            log: policy.log,
+            observe: false,
+        };
+        Some(engine.attempt(test, run, options)).filter(|attempt| !attempt.stopped)
     };
-    let is_bad = |attempt: &Attempt| attempt.status > Status::Pass;
+    // Only a first attempt is forked: forks of one server share an address layout.
+    let normal = || attempt(false);
+    let retries = policy.retries_for(plan);
 
     let mut result = attempt(policy.repeats == 0)?;
-    let usage = result.usage;
-    let is_suspect = is_bad(&result) || usage.forked_one_died || plan.known_failure.is_some();
-    if usage.lost_server || usage.forked && is_suspect && result.status != Status::Timeout {
-        let forked = std::mem::replace(&mut result, attempt(false)?);
-        if !usage.lost_server && is_bad(&forked) != is_bad(&result) {
-            let (one, other) = (forked.status, result.status);
-            let note = format!(
-                "a forked start ended in {one} and a normal start in {other}; --no-fork starts every program normally"
-            );
-            result = disagreeing(note, forked, result);
-        }
+    if result.usage.lost_server {
+        result = normal()?;
+    } else if is_suspect_fork(&result, plan) {
+        result = confirmed(result, normal()?, retries);
     }
-
-    let retries = if plan.known_failure.is_some() {
-        0
-    } else {
-        policy.retries.max(plan.retries)
-    };
-    for number in 1..=retries {
-        if !matches!(result.status, Status::Fail | Status::Timeout) {
-            break;
-        }
-        let next = attempt(false)?;
-        result = match next.status {
-            Status::Pass => disagreeing(
-                format!("it failed, and passed on retry {number}"),
-                result,
-                next,
-            ),
-            _ => next,
-        };
-    }
-
-    let (mut bad, mut odd_one) = (u32::from(is_bad(&result)), None);
-    for _ in 0..policy.repeats {
-        let next = attempt(false)?;
-        bad += u32::from(is_bad(&next));
-        if is_bad(&next) != is_bad(&result) {
-            odd_one.get_or_insert(next);
-        }
-    }
-    if let Some(other) = odd_one {
-        result = disagreeing(
-            format!("it failed {bad} times in {}", policy.repeats + 1),
-            other,
-            result,
-        );
-    }
+    let result = retried(result, retries, normal)?;
+    let result = repeated(result, policy.repeats, normal)?;
 
     // The scratch folder of a failed run stays, so that its `rerun:` line works.
     if let Some(scratch) = run.scratch.as_ref().filter(|_| !is_bad(&result)) {
@@ -110,6 +77,75 @@ pub fn settle(
         failures: result.failures,
         log: result.log,
     })
+}
+
+fn is_bad(attempt: &Attempt) -> bool {
+    attempt.status > Status::Pass
+}
+
+fn is_suspect_fork(attempt: &Attempt, plan: &Plan) -> bool {
+    attempt.usage.forked
+        && attempt.status != Status::Timeout
+        && (is_bad(attempt) || attempt.usage.forked_one_died || plan.known_failure.is_some())
+}
+
+fn confirmed(forked: Attempt, normal: Attempt, retries: u32) -> Attempt {
+    // Retries excuse `flaky`, which a program that fails whenever it starts normally has not earned.
+    if is_bad(&forked) == is_bad(&normal) || is_bad(&normal) && retries > 0 {
+        return normal;
+    }
+    let note = format!(
+        "a forked start ended in {} and a normal start in {}; --no-fork starts every program normally",
+        forked.status, normal.status
+    );
+    disagreeing(note, forked, normal)
+}
+
+fn retried(
+    mut result: Attempt,
+    retries: u32,
+    attempt: impl Fn() -> Option<Attempt>,
+) -> Option<Attempt> {
+    for number in 1..=retries {
+        if !matches!(result.status, Status::Fail | Status::Timeout) {
+            break;
+        }
+        let next = attempt()?;
+        result = match next.status {
+            Status::Pass => {
+                let note = format!("it failed, and passed on retry {number}");
+                disagreeing(note, result, next)
+            }
+            // A skip does not undo a failure.
+            Status::Skip => result,
+            _ => next,
+        };
+    }
+    Some(result)
+}
+
+fn repeated(
+    first: Attempt,
+    repeats: u32,
+    attempt: impl Fn() -> Option<Attempt>,
+) -> Option<Attempt> {
+    let (mut bad, mut odd_one) = (u32::from(is_bad(&first)), None);
+    for _ in 0..repeats {
+        let next = attempt()?;
+        bad += u32::from(is_bad(&next));
+        if is_bad(&next) != is_bad(&first) {
+            odd_one.get_or_insert(next);
+        }
+    }
+    let Some(other) = odd_one else {
+        return Some(first);
+    };
+    let note = format!(
+        "it failed {} in {}",
+        counted(bad as usize, "time"),
+        repeats + 1
+    );
+    Some(disagreeing(note, other, first))
 }
 
 /// One attempt passed and one did not. The figures are the second's.

@@ -6,12 +6,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::AtomicBool;
 
 use super::parse::names_own_descriptor;
 use super::prefixes::Inversion;
 use crate::environment::Environment;
 use crate::filecheck::{self, Invocation, Verdict};
-use crate::process::{Exit, interrupt};
+use crate::process::Exit;
 use crate::text::{counted, read_text, visible};
 
 /// The names that are also put on `PATH`, as links to our binary, for commands that bash runs.
@@ -24,6 +25,8 @@ pub struct Call<'a> {
     /// Paths in messages start here.
     pub display_root: &'a Path,
     pub stdin: &'a mut dyn FnMut() -> io::Result<Vec<u8>>,
+    /// Once it is set, the verdict no longer matters.
+    pub cancelled: &'a AtomicBool,
 }
 
 pub type Builtin = fn(Call) -> Verdict;
@@ -75,7 +78,7 @@ pub fn file_check(call: Call) -> Verdict {
         display_root: call.display_root,
         read_checks: &read_text,
         stdin: call.stdin,
-        cancelled: interrupt::flag(),
+        cancelled: call.cancelled,
     })
 }
 

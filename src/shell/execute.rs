@@ -18,7 +18,7 @@ use crate::text::visible;
 /// What the scripts of one run share.
 pub struct Session<'a> {
     pub launcher: &'a Launcher,
-    pub watch: Watch<'a>,
+    pub watch: Watch,
     /// The programs that a fork server may serve.
     pub forkable: &'a [String],
     /// Paths in messages start here.

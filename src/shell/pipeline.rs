@@ -117,6 +117,7 @@ fn run_builtin(
         environment: &stage.environment,
         display_root: shell.session.display_root,
         stdin: &mut stdin,
+        cancelled: &shell.session.watch.alarm(),
     });
     for (bytes, sink) in [&verdict.stdout, &verdict.stderr]
         .into_iter()
@@ -200,7 +201,7 @@ fn run_programs(
             .launcher
             .start(&launch, shell.session.forkable)
         {
-            Ok(child) => children.push(child.writing_to(writer.as_ref().map(AsFd::as_fd))),
+            Ok(child) => children.push(child.between(input, writer)),
             Err(error) => {
                 let name = visible(stage.words[0].as_bytes());
                 return Ok(Err(End::Broken(format!("cannot start `{name}`: {error}"))));
@@ -213,7 +214,7 @@ fn run_programs(
     let exits = supervise(
         children,
         &mut captures,
-        shell.session.watch,
+        &mut shell.session.watch,
         &mut shell.session.usage,
     )?;
     *carried = onward.map(|capture| capture.captured);

@@ -13,7 +13,8 @@ use rustix::process::{Pid, Signal};
 use super::fork_server::{LIBRARY, Server};
 use super::forkable;
 use super::protocol::{REQUEST_BYTES, REQUEST_WORDS};
-use crate::process::{Exit, Launch, Usage, family};
+use crate::process::family::{self, Role};
+use crate::process::{Exit, Launch, Usage};
 
 /// Start-up sees the program, the name that it was called by, and the environment.
 type StartUp = (PathBuf, OsString, u64);
@@ -53,7 +54,7 @@ impl ForkServers {
             pool.refused.store(true, Relaxed);
             return None;
         };
-        let pid = server.fork(&request, &launch.streams)?;
+        let pid = family::start(Role::Command, || server.fork(&request, &launch.streams)).ok()?;
         Some((pid, Forked { server, pool }))
     }
 
@@ -96,6 +97,11 @@ pub struct Forked {
 impl Forked {
     pub fn exit_notice(&self) -> BorrowedFd<'_> {
         self.server.channel()
+    }
+
+    /// A server that its child has stopped would never report that child's end.
+    pub fn wake_server(&self) {
+        self.server.wake();
     }
 
     pub fn finish(self, pid: Pid) -> (Exit, Usage) {

@@ -4,19 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionread, retry_on_intr};
 use rustix::net::{self, AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::net::{SocketFlags, SocketType};
-use rustix::process::Pid;
+use rustix::net::{Shutdown, SocketFlags, SocketType};
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::protocol::{CHANNEL_FD, Ended, LIBRARY_FD, READY};
 use super::{forkable, procfs, spawn};
 use crate::process::family::{self, Role};
+use crate::process::watch::TICK;
 use crate::process::{Launch, child, interrupt};
 
 pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
@@ -54,9 +55,9 @@ impl Server {
             streams: [input.as_fd(), sink.as_fd(), sink.as_fd()],
             ..*launch
         };
-        let pid = spawn(&held, &[far_end_high.as_fd(), library_high.as_fd()])?;
+        let descriptors = [far_end_high.as_fd(), library_high.as_fd()];
+        let pid = family::start(Role::Helper, || spawn(&held, &descriptors))?;
         drop((far_end_high, library_high));
-        family::enrol(pid, Role::Helper);
 
         let server = Server { pid, channel };
         let is_clean = server.receive_soon::<1>() == Some([READY])
@@ -95,14 +96,20 @@ impl Server {
                 .any(forkable::is_unsafe_mapping)
     }
 
-    /// The process id of the new child. `None` when the server has died.
-    pub fn fork(&self, request: &[u8], streams: &[BorrowedFd; 3]) -> Option<Pid> {
+    /// The process id of the new child. After an error, `main` has not been and will not be called.
+    pub fn fork(&self, request: &[u8], streams: &[BorrowedFd; 3]) -> io::Result<Pid> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
         attached.push(SendAncillaryMessage::ScmRights(streams));
         let request = [IoSlice::new(request)];
-        net::sendmsg(&self.channel, &request, &mut attached, SendFlags::NOSIGNAL).ok()?;
-        Pid::from_raw(i32::from_ne_bytes(self.receive_soon()?))
+        net::sendmsg(&self.channel, &request, &mut attached, SendFlags::NOSIGNAL)?;
+        self.receive_soon()
+            .and_then(|pid| Pid::from_raw(i32::from_ne_bytes(pid)))
+            .ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+    }
+
+    pub fn wake(&self) {
+        _ = kill_process(self.pid, Signal::CONT);
     }
 
     pub fn channel(&self) -> BorrowedFd<'_> {
@@ -116,22 +123,20 @@ impl Server {
         Some([0, 1, 2].map(|index| i64::from_ne_bytes(numbers[index])))
     }
 
+    /// The next message, if it has this size.
     fn receive_soon<const N: usize>(&self) -> Option<[u8; N]> {
-        const STEPS: u32 = 200;
-        let step = Timespec::try_from(PATIENCE / STEPS).ok();
-        let is_ready = |_| {
-            poll(
-                &mut [PollFd::new(&self.channel, PollFlags::IN)],
-                step.as_ref(),
-            ) == Ok(1)
-        };
-        (0..STEPS)
-            .take_while(|&step| step < 8 || !interrupt::happened())
-            .any(is_ready)
-            .then_some(())?;
-        let mut message = [0; N];
-        let length = retry_on_intr(|| rustix::io::read(&self.channel, &mut message[..])).ok()?;
-        (length == N).then_some(message)
+        let (asked, tick) = (Instant::now(), Timespec::try_from(TICK).ok());
+        let mut channel = [PollFd::new(&self.channel, PollFlags::IN)];
+        while poll(&mut channel, tick.as_ref()) != Ok(1) {
+            if asked.elapsed() > PATIENCE || interrupt::happened() {
+                // From now on a late sender gets an error, so both sides agree on what was said.
+                net::shutdown(&self.channel, Shutdown::Read).ok()?;
+                break;
+            }
+        }
+        let mut message = [0; size_of::<Ended>()];
+        let length = retry_on_intr(|| rustix::io::read(&self.channel, &mut message)).ok()?;
+        message[..length].try_into().ok()
     }
 }
 

@@ -1,14 +1,14 @@
 //! What `/proc` says of processes. Any of them may have gone, which reads as "nothing".
 
 use std::fs::{self, File};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 use rustix::process::{Pid, getpid};
 
-use crate::process::family::Lineage;
+use crate::process::family::PipeEnd;
 
 pub fn path(pid: Pid, entry: &str) -> PathBuf {
     format!("/proc/{}/{entry}", pid.as_raw_pid()).into()
@@ -38,21 +38,22 @@ fn pids(list: &[u8]) -> Vec<Pid> {
 
 /// The children of our first thread, which is the one that is handed orphans.
 pub fn adopted() -> Vec<Pid> {
+    let list = || {
+        path(
+            getpid(),
+            &format!("task/{}/children", getpid().as_raw_pid()),
+        )
+    };
     // Kept open, because this is asked after every command.
-    static LIST: LazyLock<Option<File>> = LazyLock::new(|| {
-        File::open(format!(
-            "/proc/self/task/{}/children",
-            getpid().as_raw_pid()
-        ))
-        .ok()
-    });
-    let mut list = [0; 4096];
-    let length = LIST
-        .as_ref()
-        .and_then(|file| file.read_at(&mut list, 0).ok())
-        .unwrap_or(0);
-    // A number that is cut short would name some other process.
-    pids(&list[..list[..length].rfind_byte(b' ').unwrap_or(0)])
+    static OPEN_LIST: OnceLock<Option<File>> = OnceLock::new();
+    let Some(file) = OPEN_LIST.get_or_init(|| File::open(list()).ok()) else {
+        return Vec::new();
+    };
+    let mut start = [0; 2048];
+    match file.read_at(&mut start, 0) {
+        Ok(length) if length < start.len() => pids(&start[..length]),
+        _ => pids(&fs::read(list()).unwrap_or_default()),
+    }
 }
 
 pub fn descendants(ancestor: Pid) -> Vec<Pid> {
@@ -67,38 +68,45 @@ pub fn descendants(ancestor: Pid) -> Vec<Pid> {
     found
 }
 
-pub fn lineage(pid: Pid) -> Option<Lineage> {
-    let stat = read(pid, "stat");
+/// A field of `/proc/PID/stat`, by its number in proc(5).
+fn stat_field<T: std::str::FromStr>(pid: Pid, field: usize) -> Option<T> {
     // The second field is a name in parentheses, which may hold anything.
-    let fields: Vec<&[u8]> = stat.rsplit_once_str(")")?.1.fields().collect();
-    let field = |number: usize| fields.get(number - 3).copied();
-    Some(Lineage {
-        session: number(field(6)?)?,
-        start_ticks: number(field(22)?)?,
-    })
+    let stat = read(pid, "stat");
+    number(stat.rsplit_once_str(")")?.1.fields().nth(field - 3)?)
 }
 
-pub fn holds_pipe(pid: Pid, inodes: &[u64]) -> bool {
-    let tree = descendants(pid)
-        .into_iter()
-        .chain([pid])
-        .filter(|_| !inodes.is_empty());
-    let mut targets = tree
-        .flat_map(|pid| entries(pid, "fd"))
-        .flat_map(fs::read_link);
-    targets.any(|target| {
-        inodes
-            .iter()
-            .any(|inode| target == *format!("pipe:[{inode}]"))
-    })
+/// `None` also when the session's leader is outside our container.
+pub fn session(pid: Pid) -> Option<Pid> {
+    Pid::from_raw(stat_field::<i32>(pid, 6)?.max(0))
+}
+
+pub fn start_ticks(pid: Pid) -> Option<u64> {
+    stat_field(pid, 22)
+}
+
+/// Whether a process or one of its descendants has one of these ends open.
+pub fn holds_pipe(pid: Pid, ends: &[PipeEnd]) -> bool {
+    let pipe_end = |link: PathBuf| {
+        let target = fs::read_link(&link).ok()?;
+        let inode = target.to_str()?.strip_prefix("pipe:[")?.strip_suffix(']')?;
+        Some(PipeEnd {
+            inode: inode.parse().ok()?,
+            // The link's own permissions show how the descriptor was opened.
+            writes: link.symlink_metadata().ok()?.permissions().mode() & 0o200 != 0,
+        })
+    };
+    !ends.is_empty()
+        && (descendants(pid).into_iter().chain([pid]))
+            .flat_map(|pid| entries(pid, "fd"))
+            .filter_map(pipe_end)
+            .any(|end| ends.contains(&end))
 }
 
 /// Counts the orphans of its session too.
 pub fn resident_bytes_of_tree(leader: Pid) -> u64 {
-    let in_session = |pid: &Pid| lineage(*pid).is_some_and(|l| l.session == leader.as_raw_pid());
     let orphans = adopted()
         .into_iter()
-        .filter(|pid| *pid != leader && in_session(pid));
+        .filter(|&pid| pid != leader && session(pid) == Some(leader));
     let tree = orphans
         .chain([leader])
         .flat_map(|root| descendants(root).into_iter().chain([root]));

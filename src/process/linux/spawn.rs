@@ -35,7 +35,10 @@ pub fn spawn(launch: &Launch, more_descriptors: &[BorrowedFd]) -> io::Result<Pid
         libc::posix_spawnattr_init(&mut attributes);
         let mut error = libc::posix_spawn_file_actions_addchdir_np(&mut actions, cwd.as_ptr());
         for (target, fd) in (0..).zip(launch.streams.iter().chain(more_descriptors)) {
-            error |= libc::posix_spawn_file_actions_adddup2(&mut actions, fd.as_raw_fd(), target);
+            if error == 0 {
+                error =
+                    libc::posix_spawn_file_actions_adddup2(&mut actions, fd.as_raw_fd(), target);
+            }
         }
         libc::sigemptyset(&mut signals);
         libc::posix_spawnattr_setsigmask(&mut attributes, &signals);

@@ -1,5 +1,7 @@
 //! The report for people: failures as they happen, and then a summary by level.
 
+mod summary;
+
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 
@@ -8,13 +10,10 @@ use itertools::Itertools;
 
 use super::failure::{render, render_section, run_label};
 use super::progress::Progress;
-use super::wording::{Novelty, headline, verdict};
-use crate::events::{Event, Report, Summary, Tally};
+use super::wording::{Novelty, headline};
+use crate::events::{Event, Report, Tally};
 use crate::outcome::{Failure, Outcome, RunOutcome, Status};
-use crate::text::{counted, defuse, seconds, visible};
-
-/// The summary names this many tests, and counts the rest.
-const NAMED_IN_SUMMARY: usize = 50;
+use crate::text::{defuse, seconds, visible};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Verbosity {
@@ -224,64 +223,6 @@ impl Terminal {
             .occurred()
             .map(|(status, count)| self.style(status).apply_to(format!("{count} {status}")))
             .join(", ")
-    }
-
-    fn summary(&mut self, summary: &Summary) -> String {
-        let (is_green, words) = verdict(summary);
-        let mut text = String::new();
-        if is_green && self.verbosity == Verbosity::Quiet {
-            return text;
-        }
-        self.troubled.sort();
-        for (_, _, line) in self.troubled.iter().take(NAMED_IN_SUMMARY) {
-            _ = writeln!(text, "  {line}");
-        }
-        if let Some(more) = self
-            .troubled
-            .len()
-            .checked_sub(NAMED_IN_SUMMARY)
-            .filter(|&more| more > 0)
-        {
-            _ = writeln!(text, "  and {more} more");
-        }
-        if !self.troubled.is_empty() || self.verbosity == Verbosity::Verbose {
-            text.push('\n');
-        }
-        for (level, tally) in &summary.levels {
-            _ = writeln!(text, "level {level}: {}", self.counts(tally));
-        }
-
-        let typos = counted(self.ignored_typos, "misspelt directive");
-        let typos =
-            (self.ignored_typos > 0).then(|| format!("ignored {typos}; `regress lint` lists them"));
-        let skip = self
-            .first_skip
-            .as_ref()
-            .filter(|_| summary.tested_nothing())
-            .map(|first| format!("every test was skipped, such as {first}"));
-        for note in summary.notes.iter().chain(&typos).chain(&skip) {
-            _ = writeln!(
-                text,
-                "{} {}",
-                self.paint.clone().cyan().apply_to("note:"),
-                visible(note)
-            );
-        }
-        let count = |novelty| {
-            self.troubled
-                .iter()
-                .filter(|(each, ..)| *each == novelty)
-                .count()
-        };
-        let ages = match (count(Novelty::New), count(Novelty::Old)) {
-            (0, 0) => String::new(),
-            (new, old) => format!(" ({new} new, {old} old)"),
-        };
-        let words = self
-            .style(if is_green { Status::Pass } else { Status::Fail })
-            .bold()
-            .apply_to(words);
-        text + &format!("{words}{ages}, {}\n", seconds(summary.seconds))
     }
 }
 
