@@ -15,9 +15,10 @@ pub fn with_libraries(programs: &[PathBuf], library_path: &[PathBuf]) -> BTreeSe
     }
     let listing = ldd.output().map(|output| output.stdout).unwrap_or_default();
     let libraries = listing.lines().filter_map(|line| {
-        let (_, found) = line.split_once_str(" => ")?;
-        let (path, _address) = found.rsplit_once_str(" (")?;
-        path.to_path().ok().map(PathBuf::from)
+        // `NAME => PATH (ADDRESS)`, or only the last two for a library that is linked by its path.
+        let (entry, _address) = line.strip_prefix(b"\t")?.rsplit_once_str(" (")?;
+        let path = entry.split_once_str(" => ").map_or(entry, |(_, path)| path);
+        Some(path.to_path().ok()?.to_owned()).filter(|path| path.is_absolute())
     });
     libraries.chain(programs.iter().cloned()).collect()
 }
