@@ -7,7 +7,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use itertools::Itertools;
 
-use crate::text::is_hidden;
+use crate::text::visible;
 
 /// The word as printable text that bash reads back unchanged. `shlex` would leave control
 /// characters in it, which are not safe to print or to paste.
@@ -16,9 +16,7 @@ pub fn quote<T: AsRef<OsStr> + ?Sized>(word: &T) -> Cow<'_, str> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,/:@%".contains(c);
     match str::from_utf8(bytes) {
         Ok(text) if !text.is_empty() && text.chars().all(is_plain) => text.into(),
-        Ok(text) if !text.contains(is_hidden) => {
-            format!("'{}'", text.replace('\'', r"'\''")).into()
-        }
+        Ok(text) if visible(text) == text => format!("'{}'", text.replace('\'', r"'\''")).into(),
         _ => {
             let mut text = String::from("$'");
             for &byte in bytes {

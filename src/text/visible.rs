@@ -12,7 +12,7 @@ const LINE_WIDTH: usize = 400;
 
 /// Characters that move the cursor, reorder text, look like a blank or like nothing at all, or
 /// that XML cannot hold.
-pub fn is_hidden(c: char) -> bool {
+fn is_hidden(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
@@ -22,12 +22,14 @@ pub fn is_hidden(c: char) -> bool {
         )
 }
 
-/// One line of printable text: hidden characters, line breaks and invalid UTF-8 become escapes.
+/// One line of printable text: hidden characters, line breaks and invalid UTF-8 become escapes,
+/// and so does the bracket of `##[`, which GitHub's runner obeys in any report on standard output.
 /// Applying it twice changes nothing.
 pub fn visible<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> Cow<'_, str> {
     let bytes = bytes.as_ref();
     if let Ok(text) = str::from_utf8(bytes)
         && !text.contains(is_hidden)
+        && !text.contains("##[")
     {
         return Cow::Borrowed(text);
     }
@@ -36,6 +38,7 @@ pub fn visible<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> Cow<'_, str> {
         for c in chunk.valid().chars() {
             match c {
                 '\t' | '\r' | '\n' => shown.extend(c.escape_default()),
+                '[' if shown.ends_with("##") => shown.push_str(r"\x5b"),
                 _ if !is_hidden(c) => shown.push(c),
                 _ if c.is_ascii() => _ = write!(shown, "\\x{:02x}", c as u8),
                 _ => shown.extend(c.escape_unicode()),
