@@ -1,1 +1,15 @@
-//! Broken programs, hostile conditions and the fork server.
+//! Broken programs, broken surroundings, and the fork server.
+
+mod fixture;
+#[cfg(linux_glibc)]
+mod fork_refusals;
+#[cfg(linux_glibc)]
+mod forking;
+mod interrupts;
+#[cfg(linux_glibc)]
+mod leftovers;
+mod limits;
+mod programs;
+mod safety;
+mod statuses;
+mod surroundings;
