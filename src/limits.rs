@@ -9,6 +9,12 @@ pub const CONFIG_VALUES: usize = 1_000_000;
 pub const NESTING: usize = 100;
 /// One command, after its substitutions.
 pub const COMMAND_BYTES: usize = 1 << 20;
+/// All the commands of one test, over all of its runs.
+pub const PLAN_BYTES: usize = 8 << 20;
+/// The names that the `DEFINE:` lines of one test bring in. Each is sought in every later command.
+pub const DEFINITIONS: usize = 1_000;
+/// All that the variables of one list stand for.
+pub const LIST_EXPANSION_BYTES: usize = 8 << 20;
 /// The text of a regular expression in a tag, a feature expression or `levels.yaml`.
 pub const PATTERN_BYTES: usize = 64 << 10;
 /// The steps that a pattern with back-references or look-around may take on one line.

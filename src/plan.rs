@@ -47,6 +47,22 @@ pub struct Run {
     pub timeout: Option<Duration>,
 }
 
+impl Run {
+    /// The length of its commands, scrubbers included.
+    pub fn command_bytes(&self) -> usize {
+        let expectations = self.steps.iter().flat_map(|step| &step.expectations);
+        let scrubbers = expectations.filter_map(|expectation| match expectation {
+            Expectation::Text { scrubber, .. } => scrubber.as_ref(),
+            _ => None,
+        });
+        let scripts = self.steps.iter().map(|step| &step.script).chain(scrubbers);
+        scripts
+            .flat_map(|script| &script.lines)
+            .map(|line| line.text.len())
+            .sum()
+    }
+}
+
 /// What holds for every run that has the same settings.
 #[derive(Debug, Default)]
 pub struct Rules {

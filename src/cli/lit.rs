@@ -16,6 +16,22 @@ use crate::report::{Outputs, Verbosity};
 use crate::run::Policy;
 use crate::shell;
 
+/// lit's switches that change neither which tests run nor their verdicts.
+const WITHOUT_EFFECT: [&str; 12] = [
+    "echo-all-commands",
+    "incremental",
+    "no-progress-bar",
+    "show-excluded",
+    "show-flakypass",
+    "show-pass",
+    "show-skipped",
+    "show-unsupported",
+    "show-xfail",
+    "shuffle",
+    "skip-test-time-recording",
+    "time-tests",
+];
+
 #[derive(clap::Args)]
 #[command(after_help = "LIT_OPTS holds more options, which come after these.")]
 pub struct Args {
@@ -29,8 +45,11 @@ pub struct Args {
     #[arg(short, long)]
     quiet: bool,
     /// Accepted; the output of failing tests is always shown
-    #[arg(short, long, action = clap::ArgAction::Count, aliases = ["echo-all-commands", "no-progress-bar", "time-tests", "show-unsupported", "show-xfail"])]
+    #[arg(short, long, action = clap::ArgAction::Count, aliases = WITHOUT_EFFECT)]
     verbose: u8,
+    /// Accepted; regress chooses the order
+    #[arg(long, value_name = "ORDER")]
+    order: Option<String>,
     /// Show the commands and output of every test
     #[arg(short = 'a', long)]
     show_all: bool,

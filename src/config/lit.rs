@@ -13,6 +13,16 @@ use super::{Choices, Document};
 use crate::text::excerpt;
 
 const BRIDGE: &str = include_str!("lit_bridge.py");
+/// Takes the current folder off the path first: it may hold a test named `json.py` or `lit`.
+const STARTER: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
+/// We have read these ourselves, and lit must not apply them again.
+const OPTION_VARIABLES: [&str; 5] = [
+    "LIT_OPTS",
+    "LIT_FILTER",
+    "LIT_FILTER_OUT",
+    "LIT_NUM_SHARDS",
+    "LIT_RUN_SHARD",
+];
 
 #[derive(Deserialize)]
 pub struct Answer {
@@ -62,27 +72,21 @@ fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result
         .filter(|path| path.is_file())
         .unwrap_or(Path::new("python3"));
     let mut command = Command::new(python);
+    let params = choices
+        .lit_params
+        .iter()
+        .map(|param| format!("--param={param}"));
     // -B keeps caches out of the tree.
     command
-        .args(["-B", "-c", BRIDGE])
-        .arg(answer.unwrap_or(Path::new("")));
-    command.arg(std::env::join_paths(launchers)?);
-    command
-        .args(
-            choices
-                .lit_params
-                .iter()
-                .map(|param| format!("--param={param}")),
-        )
-        .args(args);
-    command
-        .env_remove("LIT_OPTS")
-        .env_remove("LIT_FILTER")
-        .env_remove("LIT_FILTER_OUT");
-    command
-        .env_remove("LIT_NUM_SHARDS")
-        .env_remove("LIT_RUN_SHARD")
+        .args(["-B", "-c", STARTER, BRIDGE])
+        .arg(answer.unwrap_or(Path::new("")))
+        .arg(std::env::join_paths(launchers)?)
+        .args(params)
+        .args(args)
         .stdin(Stdio::null());
+    for name in OPTION_VARIABLES {
+        command.env_remove(name);
+    }
     command.output().context(
         "cannot start python3, which a lit configuration needs; a levels.yaml from `regress init` would not",
     )

@@ -20,8 +20,6 @@ Parts = tuple[str, ...]
 
 def import_lit(launchers: list[str]) -> Keys:
     """Make lit importable, and return the parameters that its launcher would pass to it."""
-    # The current folder may hold a test folder named lit.
-    sys.path[:] = [folder for folder in sys.path if folder]
     parameters: Keys = {}
     if launchers:
         sys.path.insert(0, os.path.dirname(os.path.realpath(launchers[0])))
@@ -50,7 +48,20 @@ def is_ours(config: Any) -> bool:
         and not config.limit_to_features
         and not config.parallelism_group
         and not config.standalone_tests
+        and not getattr(config, "test_retry_attempts", 0)
     )
+
+
+def search_order(folders: list[str]) -> list[str]:
+    return list(dict.fromkeys(os.path.normpath(folder) for folder in folders if folder))
+
+
+def added_folders(path: str) -> list[str]:
+    """The fewest folders that, put before our own PATH, give the order of this one."""
+    folders = search_order(path.split(os.pathsep))
+    inherited = os.environ.get("PATH", "").split(os.pathsep)
+    starts = (folders[:count] for count in range(len(folders)))
+    return next((start for start in starts if search_order(start + inherited) == folders), folders)
 
 
 def environment_keys(environment: dict[str, str]) -> Keys:
@@ -58,10 +69,7 @@ def environment_keys(environment: dict[str, str]) -> Keys:
     variables = {name: str(value) for name, value in environment.items()}
     passed = sorted(name for name in variables if os.environ.get(name) == variables[name])
     own = {name: value for name, value in variables.items() if name not in passed}
-    inherited = os.environ.get("PATH", "").split(os.pathsep)
-    folders = own.pop("PATH", "").split(os.pathsep)
-    while folders and folders[-1] in [*inherited, ""]:
-        folders.pop()
+    folders = added_folders(own.pop("PATH")) if "PATH" in own else []
     own = {name: value.replace("%", "%%") for name, value in own.items()}
     return {"pass-env": passed, "env": own, "path": folders}
 
@@ -82,7 +90,10 @@ def keys_of(config: Any, parts: Parts) -> Keys:
         "shell": "bash" if test_format.execute_external else "lit",
         "pipefail": bool(config.pipefail),
         "features": sorted(map(str, config.available_features)),
-        "regex-substitutions": [[str(pattern), str(text)] for pattern, text in substitutions],
+        "regex-substitutions": [
+            [str(getattr(pattern, "pattern", pattern)), str(text)]
+            for pattern, text in substitutions
+        ],
         "preamble": list(getattr(test_format, "preamble_commands", [])),
         **environment_keys(config.environment),
     }
@@ -169,6 +180,9 @@ class Survey:
                     keys["env"] = {**keys.get("env", {}), **dict.fromkeys(removed)}
             overrides.append({"match": folder_glob(parts) + "**", **keys})
         section = {key: value for key, value in top.items() if value != ""}
+        if os.path.realpath(suite.exec_root) == os.path.realpath(suite.source_root):
+            # With no build folder lit starts a test beside its file, and tests rely on that.
+            section["cwd"] = "%S"
         return {"preset": "llvm", "root": suite.source_root, **section, "overrides": overrides}
 
     def answer(self) -> Keys:

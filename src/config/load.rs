@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::document::SuiteSection;
 use super::locate::{FILE_NAME, LIT_FILES, is_lit_file, nearest};
 use super::{Choices, Config, Document, Globs, Level, Suite, lit, yaml};
+use crate::lists;
 use crate::paths::{anchored, shortened};
 use crate::text::{did_you_mean, read_text, visible_path};
 
@@ -147,7 +148,7 @@ fn from_options(
     // The root is the folder of the suite's list, or else the lowest one that holds every path.
     let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
     let suite = &mut config.suites[0];
-    let has_list = |folder: &&Path| crate::lists::find(folder, &suite.find_list).is_some();
+    let has_list = |folder: &&Path| !matches!(lists::search(folder, &suite.find_list), Ok(None));
     let start = paths.first().map_or(cwd, PathBuf::as_path);
     let listed = start.ancestors().filter(holds_all).find(has_list);
     suite.root = listed

@@ -9,6 +9,7 @@ mod presets;
 mod resolve;
 mod rules;
 mod settings;
+mod substitutions;
 mod suite;
 mod values;
 mod yaml;

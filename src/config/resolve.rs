@@ -5,15 +5,14 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
-use regex::Regex;
 
 use super::keys::Layer;
-use super::rules::{SkipKeys, TesterKeys};
+use super::rules::TesterKeys;
 use super::suite::Scope;
-use super::{Config, Format, Keys, Settings, ShellKind, Substitution, Suite, Tester, Typos};
+use super::{Config, Format, Keys, Settings, ShellKind, Suite, Tester, Typos, substitutions};
 use crate::environment::{Change, Environment};
 use crate::paths::anchored;
 use crate::plan::{ExitRule, Rules, Skip};
@@ -111,7 +110,7 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .map(|(name, tester)| maker.tester(name, tester))
                 .collect(),
-            substitutions: substitutions(&keys, builtins),
+            substitutions: substitutions::in_order(&keys, builtins),
             args: keys
                 .args
                 .0
@@ -194,19 +193,7 @@ impl TesterMaker<'_> {
                 .filter(|_| self.may_fork)
                 .unwrap_or_default(),
             optional: keys.optional == Some(true),
-            skips: skips
-                .map(
-                    |SkipKeys {
-                         exit,
-                         output,
-                         feature,
-                     }| Skip {
-                        exit,
-                        output,
-                        feature,
-                    },
-                )
-                .collect(),
+            skips: skips.map(Skip::from).collect(),
         };
         Tester {
             chosen: is_asked_for && !choices.skipped_testers.contains(&name),
@@ -250,48 +237,4 @@ impl TesterMaker<'_> {
             templates,
         )
     }
-}
-
-fn substitutions(keys: &Keys, builtins: bool) -> Vec<Substitution> {
-    static TOOL_PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)(^|[ |])/[!-~]*/(FileCheck|not|count)(?:-\d+)?( |$)"#)
-            .expect("it is valid")
-    });
-    // A lit configuration names these tools by path, and the built-in ones stand in for them.
-    let own_tools = |value: &String| {
-        let may_name_one = ["/FileCheck", "/not", "/count"]
-            .iter()
-            .any(|name| value.contains(name));
-        match builtins && may_name_one {
-            true => TOOL_PATH
-                .replace_all(&TOOL_PATH.replace_all(value, "$1$2$3"), "$1$2$3")
-                .into_owned(),
-            false => value.clone(),
-        }
-    };
-
-    // In the order written, except that `%cc_flags` must go before the `%cc` that it holds.
-    let mut names: Vec<&String> = Vec::new();
-    for name in keys.substitutions.keys().filter(|name| !name.is_empty()) {
-        names.insert(
-            names
-                .iter()
-                .position(|other| name.contains(*other))
-                .unwrap_or(names.len()),
-            name,
-        );
-    }
-    let texts = names.into_iter().map(|name| Substitution::Text {
-        name: name.clone(),
-        value: own_tools(&keys.substitutions[name]).into(),
-    });
-    let regexes = keys
-        .regex_substitutions
-        .iter()
-        .flat_map(|pairs| pairs.iter());
-    let regexes = regexes.map(|(pattern, template)| Substitution::Regex {
-        pattern: Arc::clone(&pattern.value),
-        template: own_tools(template),
-    });
-    texts.chain(regexes).collect()
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Globs;
 use super::keys::layered;
 use super::values::{Words, Written};
-use crate::plan::ExitRule;
+use crate::plan::{ExitRule, Skip};
 use crate::text::Pattern;
 
 pub type RegexSubstitution = (Written<Arc<Pattern>>, String);
@@ -62,6 +62,16 @@ layered! {
         output: Option<String>,
         /// A feature of the build.
         feature: Option<String>,
+    }
+}
+
+impl From<SkipKeys> for Skip {
+    fn from(keys: SkipKeys) -> Skip {
+        Skip {
+            exit: keys.exit,
+            output: keys.output,
+            feature: keys.feature,
+        }
     }
 }
 

@@ -68,6 +68,16 @@ pub enum Substitution {
     },
 }
 
+impl Substitution {
+    /// What it replaces, as written.
+    pub fn pattern(&self) -> &str {
+        match self {
+            Substitution::Text { name, .. } => name,
+            Substitution::Regex { pattern, .. } => pattern.as_str(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Tester {
     pub name: String,

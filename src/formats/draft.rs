@@ -153,10 +153,15 @@ impl<'a> Draft<'a> {
     /// A command that the configuration gives.
     pub fn configured(&self, command: &str, dialect: Dialect) -> Result<Script, Failure> {
         let command = programs::anchor(command, &self.subject.settings.home);
-        let text = self
-            .fill(command.as_bytes(), dialect)
-            .map_err(Failure::new)?;
-        Ok(self.script(vec![Line::parse(text, None)]))
+        // A YAML block ends in a line end, which alone is no reason to start bash.
+        let text = self.fill(command.trim_end_matches('\n').as_bytes(), dialect);
+        let line = Line::parse(text.map_err(Failure::new)?, None);
+        if line.is_empty() {
+            return Err(Failure::new(
+                "a command in the configuration is empty, so it checks nothing",
+            ));
+        }
+        Ok(self.script(vec![line]))
     }
 
     /// The test's own scrubber, or else `fallback` from the configuration.

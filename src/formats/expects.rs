@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::tags::{Tag, Tags};
-use super::{Subject, golden};
+use super::{Subject, golden, typos};
 use crate::outcome::Failure;
 use crate::plan::{ExitRule, Expectation, ExpectedExit, LinePattern, Plan, Step};
 use crate::shell;
@@ -49,7 +49,8 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
     for tag in tags.named("Expects") {
         match wish(tag) {
             Ok(wish) => wishes.push((wish, tag)),
-            Err(typo) => plan.typos.push(typo),
+            Err(typo) if plan.typos.len() < typos::MOST => plan.typos.push(typo),
+            Err(_) => {}
         }
     }
     let first = |wanted| {

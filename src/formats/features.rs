@@ -34,14 +34,12 @@ impl Features {
                 .map(|absent| names(&absent.value))
                 .unwrap_or_default();
         }
-        for name in listed {
-            if let Some(absent) = name.strip_prefix("no-") {
-                features.present.remove(absent);
-                features.absent.insert(absent.to_owned());
-            }
-            // To lit, `no-x` is a name like any other.
-            features.present.insert(name.clone());
+        for absent in listed.iter().filter_map(|name| name.strip_prefix("no-")) {
+            features.present.remove(absent);
+            features.absent.insert(absent.to_owned());
         }
+        // To lit, `no-x` is a name like any other, and `x` may be listed as well.
+        features.present.extend(listed.iter().cloned());
         features
     }
 

@@ -13,7 +13,7 @@ use crate::config::ArtifactCheck;
 use crate::filecheck;
 use crate::outcome::Failure;
 use crate::paths::{name_of, relative};
-use crate::plan::{Expectation, ExpectedText, Plan, Run, Step, Stream};
+use crate::plan::{ExitRule, Expectation, ExpectedText, Plan, Run, Step, Stream};
 use crate::shell::{self, Dialect};
 use crate::text::clipped;
 
@@ -31,6 +31,14 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
             .ok_or_else(|| Failure::new("the suite gives neither `run` nor `compile`"))?;
         expect_of_program(draft, last)?;
         steps.extend(artifact_checks(draft)?);
+        if steps
+            .iter()
+            .all(|step| step.exit.rule == ExitRule::Any && step.expectations.is_empty())
+        {
+            return Err(
+                subject.failure("with `exit: any` and no golden file, this test checks nothing")
+            );
+        }
         Ok(steps)
     })?;
     Ok(Plan {
@@ -55,7 +63,7 @@ pub(super) fn runs(
         };
         draft.finish(steps, None)
     };
-    testers::applying(subject, b"", own_args)
+    testers::for_args(subject, own_args)
         .enumerate()
         .map(run)
         .collect()

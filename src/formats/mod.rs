@@ -1,5 +1,6 @@
 //! The front ends. Each turns the bytes of a test into a [`Plan`], and starts no process.
 
+mod budget;
 pub mod directives;
 mod draft;
 mod expects;

@@ -20,6 +20,9 @@ fn simple_commands(command: &str) -> Vec<Simple> {
     let (mut commands, mut words, mut word_start, mut quote) = (Vec::new(), Vec::new(), None, None);
     let mut at = 0;
     while at <= bytes.len() {
+        if word_start.is_none() && bytes.get(at) == Some(&b'#') {
+            at += command[at..].find('\n').unwrap_or(command.len() - at);
+        }
         let byte = bytes.get(at).copied().unwrap_or(b'\n');
         let in_redirection =
             at > 0 && b"<>".contains(&bytes[at - 1]) || bytes.get(at + 1) == Some(&b'>');
@@ -27,14 +30,8 @@ fn simple_commands(command: &str) -> Vec<Simple> {
         if quote.is_none() && (ends_command || b" \t<>".contains(&byte)) {
             words.extend(word_start.take().map(|start| start..at));
             if ends_command {
-                let is_prefix = |word: &str| {
-                    ["not", "--crash", "env", "!"].contains(&word)
-                        || word.contains('=') && !word.starts_with(['.', '/'])
-                };
                 let end = words.last().map_or(at, |last: &Range<usize>| last.end);
-                let program = words
-                    .drain(..)
-                    .find(|word| !is_prefix(&command[word.clone()]));
+                let program = words.drain(..).find(|word| may_be_program(command, word));
                 commands.extend(program.map(|program| Simple { program, end }));
             }
         } else {
@@ -49,6 +46,14 @@ fn simple_commands(command: &str) -> Vec<Simple> {
         at += 1;
     }
     commands
+}
+
+/// False for a prefix, an assignment, and the file of a redirection.
+fn may_be_program(command: &str, word: &Range<usize>) -> bool {
+    let text = &command[word.clone()];
+    !(["not", "--crash", "env", "!", "(", "{"].contains(&text)
+        || text.contains('=') && !text.starts_with(['.', '/'])
+        || command[..word.start].trim_end().ends_with(['<', '>']))
 }
 
 /// A word with no placeholder and no expansion in it, without its quotes.
@@ -107,7 +112,8 @@ pub fn with_words(command: &str, words: &str) -> String {
 fn first_command(command: &str) -> Option<Simple> {
     let mut commands = simple_commands(command);
     let prepares = |each: &Simple| {
-        ["cd", "cat", "export", "mkdir", "cp"].contains(&&command[each.program.clone()])
+        let program = command[each.program.clone()].trim_start_matches('(');
+        ["cd", "export", "set", "ulimit", "cat", "cp", "mkdir", "rm"].contains(&program)
     };
     let at = commands
         .iter()

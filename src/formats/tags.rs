@@ -57,20 +57,19 @@ impl Tags {
     }
 }
 
-/// The rest of the line, from a `<` that opens a comment. One inside a string is not in a comment.
+/// The rest of the line, from a `<` that opens a comment.
 fn tag_text(line: &[u8]) -> Option<&[u8]> {
-    let mut quotes = 0;
-    let mut counted = 0;
-    line.find_iter("//").find_map(|at| {
-        quotes += line[counted..at]
-            .iter()
-            .filter(|&&byte| byte == b'"')
-            .count();
-        counted = at;
+    let (before, text) = line.find_iter("//").find_map(|at| {
         let after = &line[at + 2..];
-        let text = after.strip_prefix(b"/").unwrap_or(after).trim_ascii();
-        (text.starts_with(b"<") && quotes % 2 == 0).then_some(text)
-    })
+        let text = after.strip_prefix(b"/").unwrap_or(after);
+        let text = text.trim_start_with(char::is_whitespace);
+        text.starts_with(b"<")
+            .then(|| (&line[..at], text.trim_ascii_end()))
+    })?;
+    // An odd quote before it may be `'"'` or `\"`, so a string must also end after the tag.
+    let is_in_string =
+        before.find_iter("\"").count() % 2 == 1 && text.rfind("\"") > text.rfind(">");
+    (!is_in_string).then_some(text)
 }
 
 /// `Ok(None)` for a tag that is none of ours.

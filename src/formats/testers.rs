@@ -12,40 +12,22 @@ use crate::outcome::Failure;
 use crate::plan::{ExitRule, Expectation, LinePattern, Step};
 use crate::shell::Dialect;
 
-/// The chosen testers whose conditions hold for a test that expects this output and passes these
-/// arguments of its own.
-pub fn applying<'a>(
-    subject: &'a Subject,
-    expected: &'a [u8],
-    own_args: &'a [OsString],
-) -> impl Iterator<Item = &'a Tester> {
+/// The chosen testers whose conditions hold for a test that expects this output. Their `args` are
+/// left to [`suits_args`], since those differ from one command line to the next.
+pub fn applying<'a>(subject: &'a Subject, expected: &'a [u8]) -> impl Iterator<Item = &'a Tester> {
     let facts = move |condition: &Condition| {
-        let any = |values: &Option<Vec<String>>, holds: &dyn Fn(&str) -> bool| {
-            values
-                .as_ref()
-                .map(|values| values.iter().any(|value| holds(value)))
-        };
-        let is_passed = |arg: &str| {
-            subject
-                .settings
-                .args
-                .iter()
-                .chain(own_args)
-                .any(|own| own == arg)
-        };
         let facts = [
             condition
                 .files
                 .as_ref()
                 .map(|globs| globs.is_match(subject.relative)),
-            any(&condition.says, &|word| {
+            any(&condition.says, |word| {
                 expected.fields().any(|field| field == word.as_bytes())
             }),
-            any(&condition.expects, &|whole| {
+            any(&condition.expects, |whole| {
                 expected == whole.trim().as_bytes()
             }),
-            any(&condition.args, &is_passed),
-            any(&condition.contains, &|text| {
+            any(&condition.contains, |text| {
                 subject.source.text.contains_str(text)
             }),
         ];
@@ -57,6 +39,32 @@ pub fn applying<'a>(
             && !facts(&tester.unless).any(|holds| holds)
     };
     subject.settings.testers.iter().filter(applies)
+}
+
+pub fn suits_args(tester: &Tester, subject: &Subject, own_args: &[OsString]) -> bool {
+    let is_passed = |arg: &str| {
+        subject
+            .settings
+            .args
+            .iter()
+            .chain(own_args)
+            .any(|own| own == arg)
+    };
+    any(&tester.when.args, is_passed) != Some(false)
+        && any(&tester.unless.args, is_passed) != Some(true)
+}
+
+/// The testers for a test that has one command line and expects no text.
+pub fn for_args<'a>(
+    subject: &'a Subject,
+    own_args: &'a [OsString],
+) -> impl Iterator<Item = &'a Tester> {
+    applying(subject, b"").filter(|tester| suits_args(tester, subject, own_args))
+}
+
+/// `None` for a key that is not given.
+fn any(values: &Option<Vec<String>>, holds: impl Fn(&str) -> bool) -> Option<bool> {
+    Some(values.as_ref()?.iter().any(|value| holds(value)))
 }
 
 pub fn own_steps(draft: &Draft, commands: &[TesterCommand]) -> Result<Vec<Step>, Failure> {

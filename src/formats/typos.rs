@@ -13,6 +13,16 @@ pub struct Name {
     pub is_common_word: bool,
 }
 
+impl Name {
+    pub const fn new(name: &'static str, could_take: fn(&[u8]) -> bool) -> Name {
+        Name {
+            name,
+            could_take,
+            is_common_word: false,
+        }
+    }
+}
+
 /// The text after a comment leader, if the line starts with one.
 pub fn comment(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii_start();
@@ -25,7 +35,8 @@ pub fn comment(line: &[u8]) -> Option<&[u8]> {
             .iter()
             .take_while(|byte| b";%#/-".contains(byte))
             .count();
-        line[leader..].trim_ascii_start()
+        // Text pasted from a web page has blanks that are not ASCII.
+        line[leader..].trim_start_with(char::is_whitespace)
     })
 }
 

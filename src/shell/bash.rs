@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 
 use bstr::ByteSlice;
 
@@ -12,33 +11,30 @@ use super::script::Line;
 use crate::process::Exit;
 use crate::text::visible;
 
-/// Takes a file for notes and then the lines. It notes each line that it starts, and each program
-/// that it cannot find. `eval` keeps a comment or an open quote from reaching into the next line.
-const DRIVER: &str = r#"regress_notes=$1; shift; regress_lines=("$@"); set --
+/// Takes a file that holds the lines, since an argument can hold only a short one. It then notes
+/// there each line that it starts, and each program that it cannot find. `eval` keeps a comment or
+/// an open quote from reaching into the next line. An `||` after it would switch off `set -e`.
+const DRIVER: &str = r#"regress_notes=$1; regress_lines=(); set --
+while IFS= read -r -d '' regress_line; do regress_lines+=("$regress_line"); done <"$regress_notes"
 command_not_found_handle() {
   printf 'missing %s\n' "$1" >>"$regress_notes"; printf '%s: command not found\n' "$1" >&2; return 127
 }
 for regress_at in "${!regress_lines[@]}"; do
   echo "$regress_at" >|"$regress_notes"
-  eval "${regress_lines[regress_at]}" || exit
+  eval "${regress_lines[regress_at]}"
+  regress_status=$?; [[ $regress_status = 0 ]] || exit "$regress_status"
 done"#;
 
 /// How the script ended, and at which line.
 pub fn run(shell: &mut Shell) -> io::Result<(End, usize)> {
-    let (script, notes) = (
-        shell.script,
-        tempfile::NamedTempFile::with_prefix("regress-")?,
-    );
+    let script = shell.script;
+    let notes = tempfile::NamedTempFile::with_prefix("regress-")?;
+    let lines = script.lines.iter().flat_map(|line| [&line.text[..], b"\0"]);
+    std::fs::write(&notes, bstr::concat(lines))?;
     let pipefail = if script.pipefail { "-o" } else { "+o" };
     let mut words = script.bash_wrapper.clone();
     words.extend(["bash", pipefail, "pipefail", "-c", DRIVER, "bash"].map(OsString::from));
     words.push(notes.path().into());
-    words.extend(
-        script
-            .lines
-            .iter()
-            .map(|line| OsString::from_vec(line.text.clone())),
-    );
     let list = Line::of_words(&words, None).list.unwrap_or_default();
     let end = pipeline::run(shell, &list[0].1)?;
 

@@ -6,7 +6,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
 use bstr::ByteSlice;
-use globset::{GlobBuilder, GlobMatcher};
+use regex::bytes::Regex;
 
 use super::script::Word;
 
@@ -42,7 +42,8 @@ fn matches(word: &Word, cwd: &Path) -> Vec<OsString> {
                         .flatten()
                         .flatten();
                     let names = entries.map(|entry| entry.file_name()).filter(|name| {
-                        matcher.is_match(name) && (part[0] == b'.' || name.as_bytes()[0] != b'.')
+                        matcher.is_match(name.as_bytes())
+                            && (part[0] == b'.' || name.as_bytes()[0] != b'.')
                     });
                     names
                         .map(|name| [folder, name.as_bytes()].concat())
@@ -59,22 +60,13 @@ fn matches(word: &Word, cwd: &Path) -> Vec<OsString> {
 }
 
 /// `None` for a part of a path that has no wildcard.
-fn matcher(part: &[u8], is_wildcard: impl Fn(usize) -> bool) -> Option<GlobMatcher> {
+fn matcher(part: &[u8], is_wildcard: impl Fn(usize) -> bool) -> Option<Regex> {
     (0..part.len()).any(&is_wildcard).then_some(())?;
-    let mut pattern = String::new();
-    for (at, _, c) in part.char_indices() {
-        match is_wildcard(at) {
-            // Bash gives `**` no meaning of its own.
-            true if c == '*' && at > 0 && is_wildcard(at - 1) && part[at - 1] == b'*' => {}
-            true => pattern.push(c),
-            false => pattern.extend(['\\', c]),
-        }
-    }
-    Some(
-        GlobBuilder::new(&pattern)
-            .backslash_escape(true)
-            .build()
-            .ok()?
-            .compile_matcher(),
-    )
+    // A glob library would take only UTF-8, and match one byte of a character with `?`.
+    let pieces = part.iter().enumerate().map(|(at, byte)| match byte {
+        b'*' if is_wildcard(at) => ".*".to_owned(),
+        b'?' if is_wildcard(at) => r"[^\x80-\xbf][\x80-\xbf]*".to_owned(),
+        _ => format!(r"\x{byte:02x}"),
+    });
+    Regex::new(&format!("(?s-u)^{}$", pieces.collect::<String>())).ok()
 }

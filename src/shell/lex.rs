@@ -23,8 +23,8 @@ pub fn tokens(mut rest: &[u8]) -> Option<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     loop {
         rest = rest.trim_start_with(|c| c == ' ' || c == '\t');
-        if rest.is_empty() || (rest[0] == b'#' && !rest.contains(&b'\n')) {
-            return Some(tokens);
+        if matches!(rest, [] | [b'#', ..]) {
+            return (!rest.contains(&b'\n')).then_some(tokens);
         }
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let mut fd = None;

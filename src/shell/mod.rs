@@ -2,6 +2,7 @@
 //! means what it would mean there.
 
 mod bash;
+mod blame;
 pub mod builtins;
 mod execute;
 mod glob;

@@ -13,19 +13,19 @@ use std::sync::Arc;
 
 use super::builtins::{self, Builtin, Call};
 use super::execute::{End, Shell};
-use super::glob;
 use super::prefixes::Inversion;
 use super::redirect::{Sink, Streams, null};
 use super::script::{Command, Pipeline};
+use super::{blame, glob};
 use crate::environment::Environment;
 use crate::process::{Capture, Captured, Exit, Halt, Launch, supervise};
 use crate::text::visible;
 
-struct Stage<'c> {
+pub struct Stage<'c> {
     command: &'c Command,
-    words: Vec<OsString>,
+    pub words: Vec<OsString>,
     environment: Arc<Environment>,
-    inversions: Vec<Inversion>,
+    pub inversions: Vec<Inversion>,
     action: Action,
 }
 
@@ -35,7 +35,7 @@ enum Action {
 }
 
 /// How a stage ended, or why its redirections could not be made.
-type Ended = Result<Exit, String>;
+pub type Ended = Result<Exit, String>;
 
 pub fn run(shell: &mut Shell, pipeline: &Pipeline) -> io::Result<End> {
     let stages = pipeline
@@ -62,7 +62,7 @@ pub fn run(shell: &mut Shell, pipeline: &Pipeline) -> io::Result<End> {
             Err(end) => return Ok(end),
         }
     }
-    Ok(End::Exited(decide(shell, &stages, ended)))
+    Ok(End::Exited(blame::decide(shell, &stages, ended)))
 }
 
 /// Fails with the name of a program that is not there.
@@ -225,54 +225,4 @@ fn run_programs(
             .for_each(|(at, problem)| ended.insert(at, Err(problem)));
         ended
     }))
-}
-
-/// The pipeline's exit, and a sentence on the stage that is to blame for it.
-fn decide(shell: &mut Shell, stages: &[Stage], ended: Vec<Ended>) -> Exit {
-    let judged = stages.iter().zip(ended).skip(if shell.script.pipefail {
-        0
-    } else {
-        stages.len() - 1
-    });
-    let mut failed = Vec::new();
-    for (stage, ended) in judged {
-        let own = *ended.as_ref().unwrap_or(&Exit::Code(1));
-        let inversions = if ended.is_ok() {
-            &stage.inversions[..]
-        } else {
-            &[]
-        };
-        let exit = inversions
-            .iter()
-            .rev()
-            .fold(own, |exit, inversion| inversion.apply(exit));
-        if exit != Exit::SUCCESS {
-            let wish = match inversions.first() {
-                None => "",
-                Some(Inversion::Not) => ", which `not` does not accept",
-                Some(Inversion::NotCrash) => ", and `not --crash` wants a signal",
-            };
-            let sentence = format!("`{}` {own}{wish}", visible(stage.words[0].as_bytes()));
-            failed.push((exit, ended.err().unwrap_or(sentence)));
-        }
-    }
-    // The first stage to fail is the cause, unless it only lost its reader.
-    let is_cause = |(exit, _): &&(Exit, String)| *exit != Exit::Signal(libc::SIGPIPE);
-    let cause = failed.iter().find(is_cause).or(failed.last());
-    shell.culprit = cause.map(|(_, sentence)| sentence.clone());
-    if !shell
-        .culprit
-        .as_ref()
-        .is_some_and(|sentence| sentence.starts_with("`FileCheck`"))
-    {
-        shell.failed_checks.clear();
-    }
-    // Bash gives the last status. A crash goes first, so that no `exit: nonzero` can accept it.
-    let crash = failed
-        .iter()
-        .filter(is_cause)
-        .find(|(exit, _)| matches!(exit, Exit::Signal(_)));
-    crash
-        .or(failed.last())
-        .map_or(Exit::SUCCESS, |(exit, _)| *exit)
 }

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::text::visible;
@@ -36,10 +37,12 @@ pub fn join<T: AsRef<OsStr>>(words: &[T]) -> String {
 
 /// Splits at blanks and removes quotes, with no expansion. `None` for an unclosed quote.
 pub fn split(text: &[u8]) -> Option<Vec<OsString>> {
+    // shlex would drop the rest after a `#`, so that hides as a byte which no argument can hold.
+    let words = shlex::bytes::split(&text.replace("#", "\0"))?;
     Some(
-        shlex::bytes::split(text)?
-            .into_iter()
-            .map(OsString::from_vec)
+        words
+            .iter()
+            .map(|word| OsString::from_vec(word.replace("\0", "#")))
             .collect(),
     )
 }

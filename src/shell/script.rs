@@ -106,6 +106,11 @@ impl Line {
         }
     }
 
+    /// Whether it holds nothing but blanks or a comment.
+    pub fn is_empty(&self) -> bool {
+        self.list.as_ref().is_some_and(Vec::is_empty)
+    }
+
     /// Every command of the line. There are none when only bash can read it.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.list

@@ -4,6 +4,8 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use bstr::ByteSlice;
+
 use super::{join, quote};
 use crate::limits::COMMAND_BYTES;
 
@@ -12,7 +14,7 @@ pub enum Dialect {
     Bash,
     /// A backtick or `$` inside double quotes is plain text.
     Scrubber,
-    /// lit's own shell expands nothing but `*` and `?`.
+    /// lit's own shell expands nothing but `*` and `?`, and takes a line end as a blank.
     Lit,
 }
 
@@ -60,8 +62,17 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
             }
             (_, b'\\') => taken = rest.len().min(2),
             (Some(_), b'$' | b'`') if dialect != Dialect::Bash => out.push(b'\\'),
+            (None, b'\n' | b'\r') if dialect == Dialect::Lit => {
+                out.push(b' ');
+                rest = &rest[1..];
+                continue;
+            }
             (None, _) if dialect == Dialect::Lit && b"$`(){}[]#~".contains(&byte) => {
                 out.push(b'\\')
+            }
+            // An apostrophe in a comment opens no quote.
+            (None, b'#') if starts_word(&out) => {
+                taken = rest.find_byte(b'\n').unwrap_or(rest.len());
             }
             (_, b'$') if next == Some(b'(') => {
                 open.push(b')');
@@ -83,6 +94,13 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
     // lit's shell lets the end of the line close a quote.
     out.extend(open.last().filter(|_| dialect == Dialect::Lit));
     Ok(out)
+}
+
+fn starts_word(before: &[u8]) -> bool {
+    match before {
+        [.., b'\\', _] => false,
+        _ => before.last().is_none_or(u8::is_ascii_whitespace),
+    }
 }
 
 fn insert(out: &mut Vec<u8>, words: &[OsString], quote_mark: Option<u8>) {

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use bytesize::ByteSize;
@@ -54,6 +54,8 @@ pub struct Source {
     /// What reports call the file.
     pub name: String,
     pub text: Vec<u8>,
+    /// Made when a place is first reported. A list may have one to report for each of its lines.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 /// A line without its ending.
@@ -85,6 +87,7 @@ impl Source {
             path: path.to_owned(),
             name: name.to_owned(),
             text,
+            line_ends: OnceLock::new(),
         })
     }
 
@@ -102,6 +105,11 @@ impl Source {
                     text: whole.trim_end_with(|c| c == '\n' || c == '\r'),
                 }
             })
+    }
+
+    fn line_ends(&self) -> &[usize] {
+        self.line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', &self.text).collect())
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
@@ -143,15 +151,19 @@ impl Span {
 
     /// The line that the span starts in, without its ending.
     pub fn line_range(&self) -> Range<usize> {
-        let text = &self.source.text;
-        let start = text[..self.range.start]
-            .rfind_byte(b'\n')
-            .map_or(0, |at| at + 1);
-        start..start + text[start..].lines().next().map_or(0, <[u8]>::len)
+        let (text, ends, index) = (&self.source.text, self.source.line_ends(), self.line() - 1);
+        let start = index.checked_sub(1).map_or(0, |before| ends[before] + 1);
+        let end = ends.get(index).map_or(text.len(), |&end| {
+            end - usize::from(text[start..end].ends_with(b"\r"))
+        });
+        start..end
     }
 
     pub fn line(&self) -> usize {
-        memchr::memchr_iter(b'\n', &self.source.text[..self.range.start]).count() + 1
+        self.source
+            .line_ends()
+            .partition_point(|&end| end < self.range.start)
+            + 1
     }
 
     fn place(&self) -> Place {

@@ -38,30 +38,22 @@ const KINDS: [Kind; 10] = {
 
 /// In the order of [`KINDS`].
 const NAMES: [Name; 10] = [
-    name("EXPECT", |_| true),
-    name("EXPECT-ERROR", |_| true),
-    name("EXIT", is_number),
-    name("COMMAND-LINE", |value| value.starts_with(b"-")),
-    name("SCRUBBER", |value| !value.is_empty()),
-    name("ERROR-SCRUBBER", |value| !value.is_empty()),
-    name("REQUIRES", is_one_word),
-    name("DISABLE-TESTER", is_one_word),
+    Name::new("EXPECT", |_| true),
+    Name::new("EXPECT-ERROR", |_| true),
+    Name::new("EXIT", is_number),
+    Name::new("COMMAND-LINE", |value| value.starts_with(b"-")),
+    Name::new("SCRUBBER", |value| !value.is_empty()),
+    Name::new("ERROR-SCRUBBER", |value| !value.is_empty()),
+    Name::new("REQUIRES", is_one_word),
+    Name::new("DISABLE-TESTER", is_one_word),
     Name {
         is_common_word: true,
-        ..name("TIMEOUT", |value| {
+        ..Name::new("TIMEOUT", |value| {
             is_one_word(value) && value[0].is_ascii_digit()
         })
     },
-    name("XFAIL", |_| true),
+    Name::new("XFAIL", |_| true),
 ];
-
-const fn name(name: &'static str, could_take: fn(&[u8]) -> bool) -> Name {
-    Name {
-        name,
-        could_take,
-        is_common_word: false,
-    }
-}
 
 impl Kind {
     pub fn name(self) -> &'static str {

@@ -10,9 +10,10 @@ use bstr::ByteSlice;
 use super::conditionals;
 use super::keywords::{Keywords, Statement};
 use crate::config::{ShellKind, Substitution};
+use crate::formats::budget::Budget;
 use crate::formats::draft::Draft;
 use crate::formats::{Features, substitute};
-use crate::limits::NESTING;
+use crate::limits::{DEFINITIONS, NESTING};
 use crate::outcome::Failure;
 use crate::shell::{self, Dialect, Line};
 
@@ -23,7 +24,7 @@ pub fn lines(
 ) -> Result<Vec<Line>, Failure> {
     let settings = draft.subject.settings;
     let mut substitutions = Cow::Borrowed(&settings.substitutions[..]);
-    let mut lines = Vec::new();
+    let (mut lines, mut budget) = (Vec::new(), Budget::default());
     for text in &settings.preamble {
         let command =
             command(draft, text.as_bytes(), &substitutions, features).map_err(Failure::new)?;
@@ -36,8 +37,14 @@ pub fn lines(
     } in &keywords.script
     {
         let done = match *keyword {
-            "RUN:" => command(draft, text, &substitutions, features)
-                .map(|text| lines.push(Line::parse(text, Some(span.clone())))),
+            "RUN:" => command(draft, text, &substitutions, features).and_then(|text| {
+                budget.spend(text.len() + 1)?;
+                lines.push(Line::parse(text, Some(span.clone())));
+                Ok(())
+            }),
+            "DEFINE:" if substitutions.len() >= settings.substitutions.len() + DEFINITIONS => Err(
+                format!("this test defines more names than the limit of {DEFINITIONS}"),
+            ),
             _ => define(draft, substitutions.to_mut(), text, *keyword == "REDEFINE:"),
         };
         done.map_err(|problem| span.failure(problem))?;
@@ -97,8 +104,7 @@ fn standard(draft: &Draft, text: &[u8]) -> Option<(usize, OsString)> {
             let word = match name {
                 b"pathsep" => ":".into(),
                 b"fs-src-root" | b"fs-tmp-root" | b"fs-sep" => "/".into(),
-                b"t:stem" => draft.subject.source.path.file_name()?.into(),
-                b"s:basename" => draft.subject.source.path.file_name()?.into(),
+                b"t:stem" | b"s:basename" => draft.subject.source.path.file_name()?.into(),
                 [letter, form @ ..] | [b'/', letter, form @ ..] if form == b":real" => {
                     real(path(letter)?).into()
                 }
@@ -167,12 +173,8 @@ fn define(
         ));
     }
 
-    let pattern = |each: &Substitution| match each {
-        Substitution::Text { name, .. } => name.clone(),
-        Substitution::Regex { pattern, .. } => pattern.as_str().to_owned(),
-    };
     let holders: Vec<usize> = (0..substitutions.len())
-        .filter(|&at| pattern(&substitutions[at]).contains(&name))
+        .filter(|&at| substitutions[at].pattern().contains(&name))
         .collect();
     let is_standard = standard(draft, name.as_bytes()).is_some();
     let at = match (&holders[..], redefines) {
@@ -188,7 +190,7 @@ fn define(
                 "`{name}` is not defined; use `DEFINE:` for a new name"
             ));
         }
-        (&[at], true) if pattern(&substitutions[at]) == name => {
+        (&[at], true) if substitutions[at].pattern() == name => {
             substitutions.remove(at);
             at
         }

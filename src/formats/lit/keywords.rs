@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
 
 use super::expression;
-use crate::formats::typos::{self, Name, is_number};
+use crate::formats::typos;
 use crate::limits::COMMAND_BYTES;
 use crate::outcome::Failure;
 use crate::text::{Source, Span};
@@ -23,7 +23,7 @@ const KEYWORDS: [&str; 8] = [
     "END.",
 ];
 
-static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+pub(super) static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
         .build(KEYWORDS)
@@ -117,6 +117,12 @@ impl Keywords {
         self.script
             .iter()
             .any(|statement| statement.keyword == "RUN:")
+    }
+
+    pub(super) fn has_conditional(&self) -> bool {
+        self.script
+            .iter()
+            .any(|statement| statement.text.contains_str("%if "))
     }
 
     fn expressions(&self) -> impl Iterator<Item = &Expression> {
@@ -216,57 +222,4 @@ fn with_line_numbers(mut text: &[u8], line: usize) -> Vec<u8> {
     }
     filled.extend(text);
     filled
-}
-
-/// Misspelt keywords. `prefixes` are FileCheck's, which may look like anything.
-pub(super) fn typos(source: &Arc<Source>, prefixes: &[String]) -> Vec<Failure> {
-    const fn name(name: &'static str, could_take: fn(&[u8]) -> bool) -> Name {
-        Name {
-            name,
-            could_take,
-            is_common_word: false,
-        }
-    }
-    const NAMES: [Name; 7] = [
-        name("RUN", |value| {
-            value.contains_str("%s")
-                || value.contains_str("%t")
-                || value.contains_str("| FileCheck")
-        }),
-        name("DEFINE", |value| value.starts_with(b"%{")),
-        name("REDEFINE", |value| value.starts_with(b"%{")),
-        name("REQUIRES", are_features),
-        name("UNSUPPORTED", are_features),
-        name("XFAIL", are_features),
-        name("ALLOW-RETRIES", is_number),
-    ];
-    let comments = source.lines().filter_map(|line| typos::comment(line.text));
-    let misses = comments
-        .filter(|text| {
-            !text.starts_with(b"CHECK")
-                && !prefixes
-                    .iter()
-                    .any(|prefix| text.starts_with(prefix.as_bytes()))
-        })
-        .filter_map(|text| typos::near_miss(text, &NAMES).filter(|_| !FINDER.is_match(text)))
-        // This is how authors switch a line off on purpose.
-        .filter(|(word, _)| {
-            !word.ends_with(b"X") && !word.ends_with(b"_") && !word.contains_str("-DISABLE")
-        });
-    let failure = |(word, name): (&[u8], &str)| {
-        source
-            .span_of(word)
-            .failure(typos::message(word, &name.replace('-', "_")))
-    };
-    misses.take(typos::MOST).map(failure).collect()
-}
-
-fn are_features(value: &[u8]) -> bool {
-    let is_expression = |part: &str| {
-        part.trim() == "*" || expression::evaluate(part, &BTreeSet::new(), &mut |_| {}).is_ok()
-    };
-    !value.ends_with(b".")
-        && value
-            .to_str()
-            .is_ok_and(|text| text.split(',').all(is_expression))
 }

@@ -5,8 +5,8 @@ mod conditionals;
 mod expand;
 mod expression;
 mod keywords;
+mod slips;
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub use calls::{CheckPrefixes, check_call};
@@ -17,7 +17,7 @@ use super::{Features, Subject, testers, typos};
 use crate::filecheck;
 use crate::outcome::Failure;
 use crate::plan::{KnownFailure, Plan};
-use crate::shell::Script;
+use crate::shell::{Line, Script};
 use keywords::Expression;
 
 pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
@@ -25,7 +25,7 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
     source.refuse_bare_carriage_returns()?;
     let keywords = Keywords::read(source)?;
     if !keywords.has_command() && subject.settings.preamble.is_empty() {
-        let typo = keywords::typos(source, &[]).into_iter().next();
+        let typo = slips::find(source, &[]).into_iter().next();
         return Err(typo.unwrap_or_else(|| subject.failure("this test has no `RUN:` line")));
     }
     let features = (subject.features)().map_err(Failure::new)?;
@@ -44,7 +44,7 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
     }
 
     let mut prefixes = CheckPrefixes::default();
-    for tester in testers::applying(subject, b"", &[]) {
+    for tester in testers::for_args(subject, &[]) {
         let draft = Draft::new(subject, tester, plan.runs.len(), &[]);
         let script: Script = match expand::lines(&draft, &keywords, &features) {
             Ok(lines) => draft.script(lines),
@@ -52,8 +52,13 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
             Err(_) if plan.skip.is_some() => break,
             Err(failure) => return Err(failure),
         };
-        if plan.skip.is_none() && script.lines.iter().all(|line| line.text.trim().is_empty()) {
-            return Err(subject.failure("every `RUN:` line is empty, so this test checks nothing"));
+        if plan.skip.is_none() && script.lines.iter().all(Line::is_empty) {
+            if !keywords.has_conditional() {
+                return Err(
+                    subject.failure("every `RUN:` line is empty, so this test checks nothing")
+                );
+            }
+            plan.skip = Some("its `%if` conditions leave no command".to_owned());
         }
         prefixes.add(&script, &source.path);
         let step = draft.step(
@@ -63,7 +68,7 @@ pub(super) fn plan(subject: &Subject) -> Result<Plan, Failure> {
         plan.runs.push(draft.finish(vec![step], None)?);
     }
 
-    plan.typos = keywords::typos(source, &prefixes.checks);
+    plan.typos = slips::find(source, &prefixes.checks);
     if subject.settings.builtins && !prefixes.checks.is_empty() {
         let findings = filecheck::typos(&source.text, &prefixes.checks, &prefixes.comments);
         plan.typos.extend(

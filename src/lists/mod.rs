@@ -1,0 +1,165 @@
+//! The files that enable tests: `Makefile.tests`, `CMakeLists.txt`, or one path a line.
+
+mod cmake;
+mod make;
+mod variables;
+
+use std::ffi::OsStr;
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use crate::outcome::Failure;
+use crate::text::Source;
+use variables::{Assignment, Variables};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Make,
+    CMake,
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    Level(u32),
+    /// Enabled by a plain list, which gives no level.
+    Enabled,
+    /// Kept in the tree on purpose, and never run.
+    Disabled,
+}
+
+pub struct List {
+    pub source: Arc<Source>,
+    pub syntax: Syntax,
+    pub entries: Vec<Entry>,
+    /// Each group, with where its opening words end.
+    pub groups: Vec<(Group, usize)>,
+}
+
+pub struct Entry {
+    /// From the suite's root.
+    pub path: PathBuf,
+    pub group: Group,
+    pub range: Range<usize>,
+}
+
+/// The first of `names` in `folder` that puts tests into levels. One that is broken is an error,
+/// since going on without it would run the tests that it disables.
+pub fn search(folder: &Path, names: &[String]) -> Result<Option<List>, Failure> {
+    for name in names.iter().filter(|name| folder.join(name).is_file()) {
+        let list = List::parse(Source::read(&folder.join(name), name)?)?;
+        if list.groups.iter().any(|(group, _)| group.level().is_some()) {
+            return Ok(Some(list));
+        }
+    }
+    Ok(None)
+}
+
+/// As [`search`], for callers to whom a broken list is none.
+pub fn find(folder: &Path, names: &[String]) -> Option<List> {
+    search(folder, names).ok()?
+}
+
+impl Syntax {
+    fn of(file: &Path) -> Syntax {
+        let name = file.file_name().unwrap_or_default().as_bytes();
+        match file.extension().and_then(OsStr::to_str) {
+            _ if name == b"CMakeLists.txt" => Syntax::CMake,
+            _ if name.starts_with(b"Makefile") => Syntax::Make,
+            Some("cmake") => Syntax::CMake,
+            Some("mk" | "am") => Syntax::Make,
+            _ => Syntax::Plain,
+        }
+    }
+}
+
+impl Group {
+    pub fn level(self) -> Option<u32> {
+        match self {
+            Group::Level(level) => Some(level),
+            Group::Enabled | Group::Disabled => None,
+        }
+    }
+
+    fn named(variable: &[u8]) -> Option<Group> {
+        let name = variable.to_str().ok()?.to_lowercase();
+        let level = name.strip_prefix("regress_").or(name.strip_prefix("reg"));
+        let level = level.and_then(|rest| rest.strip_suffix("_tests")?.parse().ok());
+        level
+            .map(Group::Level)
+            .or(name.contains("disabled").then_some(Group::Disabled))
+    }
+}
+
+impl List {
+    pub fn parse(source: Arc<Source>) -> Result<List, Failure> {
+        source.refuse_bare_carriage_returns()?;
+        let mut list = List {
+            source: Arc::clone(&source),
+            syntax: Syntax::of(&source.path),
+            entries: Vec::new(),
+            groups: Vec::new(),
+        };
+        match list.syntax {
+            Syntax::Make => list.take(make::assignments(&source))?,
+            Syntax::CMake => list.take(cmake::assignments(&source)?)?,
+            Syntax::Plain => {
+                let paths = source.lines().map(|line| uncommented(line.text));
+                for path in paths.filter(|path| !path.is_empty()) {
+                    list.add(path, Group::Enabled, path);
+                }
+            }
+        }
+        Ok(list)
+    }
+
+    fn add(&mut self, written_path: &[u8], group: Group, word: &[u8]) {
+        let mut path = PathBuf::new();
+        for part in Path::new(OsStr::from_bytes(written_path)).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+                part => path.push(part),
+            }
+        }
+        let range = self.source.span_of(word).range;
+        self.entries.push(Entry { path, group, range });
+    }
+
+    fn take(&mut self, assignments: Vec<Assignment>) -> Result<(), Failure> {
+        let mut variables = Variables::default();
+        for assignment in assignments {
+            let Some(group) = Group::named(assignment.name) else {
+                variables.assign(&assignment);
+                continue;
+            };
+            self.groups
+                .push((group, self.source.span_of(assignment.opening).range.end));
+            // Its tests are entered here, so where its name is used later it adds nothing.
+            variables.clear(assignment.name);
+            for word in assignment.words {
+                match variables.expand(word) {
+                    Ok(paths) => {
+                        for path in paths.split_str("\n").filter(|path| !path.is_empty()) {
+                            self.add(path, group, word);
+                        }
+                    }
+                    Err(_) if group == Group::Disabled => {}
+                    Err(problem) => return Err(self.source.span_of(word).failure(problem)),
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A line of a plain list. A `#` inside a word is part of the path.
+fn uncommented(line: &[u8]) -> &[u8] {
+    let starts_word = |&at: &usize| at == 0 || line[at - 1].is_ascii_whitespace();
+    let end = line.find_iter("#").find(starts_word).unwrap_or(line.len());
+    line[..end].trim_ascii()
+}
