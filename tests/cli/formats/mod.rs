@@ -1,1 +1,60 @@
-//! Reading configurations, lists, tests and commands.
+//! The configuration, finding tests, and the four formats.
+
+mod commands;
+mod configuration;
+mod directives;
+mod expects;
+mod golden;
+mod inspection;
+mod limits;
+mod lists;
+mod lit;
+mod lit_stand_in;
+mod lit_suites;
+mod paths;
+mod properties;
+mod saved_forms;
+mod selection;
+mod testers;
+mod typos;
+
+use crate::support::{Project, Ran};
+
+const LIT_SUITE: &str = "suites:\n  lit: { preset: lit, features: [linux, x86, target=x86_64-linux] }\n";
+
+/// A file's name, its text, and the status that it must get.
+type Case<'a> = (&'a str, &'a str, &'a str);
+
+/// Writes the cases into a project and runs them. No other test may run.
+#[track_caller]
+fn check_in(project: &Project, args: &str, cases: &[Case]) -> Ran {
+    for (name, text, _) in cases {
+        project.write(name, text);
+    }
+    let statuses: Vec<_> = cases.iter().map(|&(name, _, status)| (name, status)).collect();
+    let ran = project.run(args);
+    ran.gives(&statuses);
+    ran
+}
+
+#[track_caller]
+fn check(config: &str, cases: &[Case]) -> Ran {
+    check_in(&Project::new(config), "", cases)
+}
+
+/// The testers of a test's runs, in order.
+fn testers_of(ran: &Ran, test: &str) -> String {
+    let runs = ran.result(test)["runs"].as_array().unwrap();
+    itertools::join(runs.iter().map(|run| crate::support::text(run, "tester")), " ")
+}
+
+/// What `regress list -v` prints, as `level:test` words.
+#[track_caller]
+fn listed(project: &Project, args: &str) -> String {
+    let ran = project.regress(&format!("list -v {args}"));
+    let entries = ran.exits(0).stdout.lines().map(|line| {
+        let columns: Vec<&str> = line.split('\t').collect();
+        format!("{}:{}", columns[0], columns[2])
+    });
+    itertools::join(entries, " ")
+}
