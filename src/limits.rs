@@ -5,7 +5,7 @@ pub const FILE_BYTES: u64 = 512 << 20;
 /// `levels.yaml` as a file, and as values once its aliases are expanded.
 pub const CONFIG_BYTES: usize = 16 << 20;
 pub const CONFIG_VALUES: usize = 1_000_000;
-/// Brackets in `levels.yaml`, parentheses and `!` in a feature expression, and `%if` in `%if`.
+/// Brackets in `levels.yaml`, parentheses in a command or a feature expression, and `%if` in `%if`.
 pub const NESTING: usize = 100;
 /// One command, after its substitutions.
 pub const COMMAND_BYTES: usize = 1 << 20;

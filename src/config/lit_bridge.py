@@ -179,6 +179,11 @@ class Survey:
                     removed = before["env"].keys() - config.environment.keys()
                     keys["env"] = {**keys.get("env", {}), **dict.fromkeys(removed)}
             overrides.append({"match": folder_glob(parts) + "**", **keys})
+        for other in self.folders:
+            parts = tuple(os.path.relpath(other.source_root, suite.source_root).split(os.sep))
+            if parts[0] not in (os.curdir, os.pardir) and parts not in folders:
+                # A suite that was named by itself lies inside this one.
+                overrides.append({"match": folder_glob(parts) + "**", "include": []})
         section = {key: value for key, value in top.items() if value != ""}
         if os.path.realpath(suite.exec_root) == os.path.realpath(suite.source_root):
             # With no build folder lit starts a test beside its file, and tests rely on that.

@@ -102,14 +102,16 @@ fn within(config: &Config, path: &Path) -> PathBuf {
         return path.to_owned();
     }
     let through_link = |root: &PathBuf| {
-        Some(
-            root.join(
-                path.canonicalize()
-                    .ok()?
-                    .strip_prefix(root.canonicalize().ok()?)
-                    .ok()?,
-            ),
-        )
+        let real_root = root.canonicalize().ok()?;
+        path.ancestors().find_map(|start| {
+            let real: PathBuf = start
+                .canonicalize()
+                .ok()?
+                .iter()
+                .chain(path.strip_prefix(start).ok()?)
+                .collect();
+            Some(root.join(real.strip_prefix(&real_root).ok()?))
+        })
     };
     roots()
         .find_map(through_link)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::config::{Globs, Suite};
+use crate::config::{FILE_NAME, Globs, Suite};
 use crate::process::interrupt;
 
 pub fn is_excluded(suite: &Suite, path: &Path) -> bool {
@@ -18,6 +18,7 @@ pub fn is_included(suite: &Suite, path: &Path) -> bool {
     let scope = suite.scope(Some(path));
     let matches = |globs: Option<&Globs>| globs.is_some_and(|globs| globs.is_match(path));
     matches(suite.get(&scope, |keys| &keys.include))
+        && !path.ends_with(FILE_NAME)
         && !matches(suite.get(&scope, |keys| &keys.exclude))
 }
 

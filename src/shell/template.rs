@@ -7,7 +7,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use bstr::ByteSlice;
 
 use super::{join, quote};
-use crate::limits::COMMAND_BYTES;
+use crate::limits::{COMMAND_BYTES, NESTING};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -40,12 +40,22 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
     while let Some(&byte) = rest.first() {
         let quote_mark = open.last().copied().filter(|mark| b"'\"".contains(mark));
         if let Some((length, words)) = lookup(rest) {
-            insert(&mut out, &words, quote_mark);
+            let text = quoted(&words, quote_mark);
+            // Backticks strip a layer of backslashes before the command in them is read.
+            match open.contains(&b'`') {
+                true => out.extend(text.replace('\\', r"\\").replace('`', r"\`").bytes()),
+                false => out.extend(text.bytes()),
+            }
             rest = &rest[length..];
             if out.len() > COMMAND_BYTES {
                 break;
             }
             continue;
+        }
+        if open.len() > NESTING {
+            return Err(format!(
+                "the command is nested deeper than the limit of {NESTING}"
+            ));
         }
         let next = rest.get(1).copied();
         let mut taken = 1;
@@ -103,15 +113,14 @@ fn starts_word(before: &[u8]) -> bool {
     }
 }
 
-fn insert(out: &mut Vec<u8>, words: &[OsString], quote_mark: Option<u8>) {
-    let Some(mark) = quote_mark else {
-        return out.extend(join(words).bytes());
+/// Inside quotes, a word that is not plain closes them and opens them again.
+fn quoted(words: &[OsString], quote_mark: Option<u8>) -> String {
+    let Some(mark) = quote_mark.map(char::from) else {
+        return join(words);
     };
     let text = words.join(" ".as_ref());
-    let quoted = quote(&text);
-    if *text == *quoted {
-        out.extend(quoted.bytes());
-    } else {
-        out.extend([&[mark], quoted.as_bytes(), &[mark]].concat());
+    match quote(&text) {
+        plain if *text == *plain => plain.into_owned(),
+        quoted => format!("{mark}{quoted}{mark}"),
     }
 }

@@ -7,70 +7,197 @@ fn project(keys: &str) -> Project {
     let project = Project::new(&format!(
         "suites:\n  s:\n    format: expects\n    include: '*.cs'\n    compile: ./compiler %{{name}} %t.exe\n    artifact: '%t.exe'\n    run: sh %t.exe\n{keys}"
     ));
-    project.script("compiler", r#"file=$1; out=$2; shift 2; echo "options: $*" >&2; sed -n 's/^say //p' "$file"
-grep -q ^no-program "$file" || sed -n 's/^do //p' "$file" > "$out"; ! grep -q ^refuse "$file""#);
+    project.script(
+        "compiler",
+        r#"file=$1; out=$2; shift 2; echo "options: $*" >&2; sed -n 's/^say //p' "$file"
+grep -q ^no-program "$file" || sed -n 's/^do //p' "$file" > "$out"; ! grep -q ^refuse "$file""#,
+    );
     project
 }
 
 #[test]
 fn each_status_has_its_rule() {
-    let ran = check_in(&project(""), "", &[
-        ("no-tag.cs", "// <Title>Plain</Title>\ndo exit 0", "pass"),
-        ("no-tag-refused.cs", "refuse", "fail"),
-        ("program-fails.cs", "// <Expects Status=Success/>\ndo exit 1", "fail"),
-        ("library.cs", "no-program\ndo exit 1", "pass"),
-        ("success-body.cs", "// <Expects Status=Success>val x</Expects>", "fail"),
-        ("warning.cs", "// <Expects Status=Warning>CS1.*x</Expects>\nsay CS1: x\nsay other", "pass"),
-        ("no-warning.cs", "// <Expects Status=Warning>CS1</Expects>", "fail"),
-        ("bare-warning.cs", "// <Expects Status=Warning/>", "fail"),
-        ("error.cs", "// <Expects Status=Error>CS2</Expects>\nsay CS2\nrefuse\nno-program", "pass"),
-        ("other-error.cs", "// <Expects Status=Error>CS2</Expects>\nsay cs2\nrefuse\nno-program", "fail"),
-        ("accepted.cs", "// <Expects Status=Error>CS2</Expects>\nsay CS2\nno-program", "fail"),
-        ("left-a-program.cs", "// <Expects Status=Error>CS2</Expects>\nsay CS2\nrefuse", "fail"),
-        ("not-in.cs", "// <Expects Status=NotIn>CS3</Expects>\nsay CS3", "fail"),
-        ("taken.cs", "// <Expects Status=NotIn>CS</Expects>\n// <Expects Status=Warning>CS3</Expects>\nsay CS3", "pass"),
-        ("skip.cs", "// <Expects Status=Error>x</Expects>\n// <Expects Status=Skip/>", "skip"),
-        ("outranked.cs", "// <Expects Status=Success/>\n// <Expects Status=Error/>\nrefuse\nno-program", "pass"),
-    ]);
+    let ran = check_in(
+        &project(""),
+        "",
+        &[
+            ("no-tag.cs", "// <Title>Plain</Title>\ndo exit 0", "pass"),
+            ("no-tag-refused.cs", "refuse", "fail"),
+            (
+                "program-fails.cs",
+                "// <Expects Status=Success/>\ndo exit 1",
+                "fail",
+            ),
+            ("library.cs", "no-program\ndo exit 1", "pass"),
+            (
+                "success-body.cs",
+                "// <Expects Status=Success>val x</Expects>",
+                "fail",
+            ),
+            (
+                "warning.cs",
+                "// <Expects Status=Warning>CS1.*x</Expects>\nsay CS1: x\nsay other",
+                "pass",
+            ),
+            (
+                "no-warning.cs",
+                "// <Expects Status=Warning>CS1</Expects>",
+                "fail",
+            ),
+            ("bare-warning.cs", "// <Expects Status=Warning/>", "fail"),
+            (
+                "error.cs",
+                "// <Expects Status=Error>CS2</Expects>\nsay CS2\nrefuse\nno-program",
+                "pass",
+            ),
+            (
+                "other-error.cs",
+                "// <Expects Status=Error>CS2</Expects>\nsay cs2\nrefuse\nno-program",
+                "fail",
+            ),
+            (
+                "accepted.cs",
+                "// <Expects Status=Error>CS2</Expects>\nsay CS2\nno-program",
+                "fail",
+            ),
+            (
+                "left-a-program.cs",
+                "// <Expects Status=Error>CS2</Expects>\nsay CS2\nrefuse",
+                "fail",
+            ),
+            (
+                "not-in.cs",
+                "// <Expects Status=NotIn>CS3</Expects>\nsay CS3",
+                "fail",
+            ),
+            (
+                "taken.cs",
+                "// <Expects Status=NotIn>CS</Expects>\n// <Expects Status=Warning>CS3</Expects>\nsay CS3",
+                "pass",
+            ),
+            (
+                "skip.cs",
+                "// <Expects Status=Error>x</Expects>\n// <Expects Status=Skip/>",
+                "skip",
+            ),
+            (
+                "outranked.cs",
+                "// <Expects Status=Success/>\n// <Expects Status=Error/>\nrefuse\nno-program",
+                "pass",
+            ),
+        ],
+    );
     assert_eq!(text(ran.result("no-tag.cs"), "title"), "Plain");
 }
 
 #[test]
 fn tags_are_not_xml() {
-    check_in(&project(""), "", &[
-        ("any-case.cs", "//<EXPECTS status = 'warning'> List<int> \\<T\\> {x} </expects>\nsay List<int> <T> {x}", "pass"),
-        ("id.cs", "// <Expects id=\"FS1\" span=\"(1,2-1,3)\" status=warning>x$</Expects>\nsay a(1,2-1,3): warning FS1: x", "pass"),
-        ("other-span.cs", "// <Expects id=FS1 span=(1,2) status=warning>x</Expects>\nsay a(9,9): warning FS1: x", "fail"),
-        ("one-line-each.cs", "// <Expects Status=Warning>a1</Expects>\n// <Expects Status=Warning>a1</Expects>\nsay a1 a1", "fail"),
-        ("look-around.cs", "// <Expects Status=Warning>(a)\\1(?!c)</Expects>\nsay aab", "pass"),
-        ("bad-pattern.cs", "// <Expects Status=Warning>(a</Expects>", "error"),
-        ("after-a-quote.cs", "char c = '\"'; // <Expects Status=Warning>unused</Expects>", "fail"),
-        ("in-a-string.cs", "s = \"// <Expects Status=Error>x</Expects>\";", "pass"),
-        ("options.cs", "// <Options>-a '%s b'</Options>\n// <Expects Status=Success>^options: -a %s b$</Expects>", "pass"),
-        ("cmdline.cs", "// <CmdLine>'a b' #2</CmdLine>\ndo test \"$1/$2\" = 'a b/#2'", "pass"),
-    ]);
+    check_in(
+        &project(""),
+        "",
+        &[
+            (
+                "any-case.cs",
+                "//<EXPECTS status = 'warning'> List<int> \\<T\\> {x} </expects>\nsay List<int> <T> {x}",
+                "pass",
+            ),
+            (
+                "id.cs",
+                "// <Expects id=\"FS1\" span=\"(1,2-1,3)\" status=warning>x$</Expects>\nsay a(1,2-1,3): warning FS1: x",
+                "pass",
+            ),
+            (
+                "other-span.cs",
+                "// <Expects id=FS1 span=(1,2) status=warning>x</Expects>\nsay a(9,9): warning FS1: x",
+                "fail",
+            ),
+            (
+                "one-line-each.cs",
+                "// <Expects Status=Warning>a1</Expects>\n// <Expects Status=Warning>a1</Expects>\nsay a1 a1",
+                "fail",
+            ),
+            (
+                "look-around.cs",
+                "// <Expects Status=Warning>(a)\\1(?!c)</Expects>\nsay aab",
+                "pass",
+            ),
+            (
+                "bad-pattern.cs",
+                "// <Expects Status=Warning>(a</Expects>",
+                "error",
+            ),
+            (
+                "after-a-quote.cs",
+                "char c = '\"'; // <Expects Status=Warning>unused</Expects>",
+                "fail",
+            ),
+            (
+                "in-a-string.cs",
+                "s = \"// <Expects Status=Error>x</Expects>\";",
+                "pass",
+            ),
+            (
+                "options.cs",
+                "// <Options>-a '%s b'</Options>\n// <Expects Status=Success>^options: -a %s b$</Expects>",
+                "pass",
+            ),
+            (
+                "cmdline.cs",
+                "// <CmdLine>'a b' #2</CmdLine>\ndo test \"$1/$2\" = 'a b/#2'",
+                "pass",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn checks_hold_the_artifact_against_lines_or_a_file() {
-    let project = project("    checks:\n      - { run: cat %t.exe, prefix: IL }\n      - { run: wc -l < %t.exe, golden: '%{stem}.size' }");
-    project.write("size.size", "1\n").write("wrong-size.size", "2\n");
-    check_in(&project, "", &[
-        ("lines.cs", "do : ldc\ndo : ret\n// IL: ldc\n// IL-NEXT: ret", "pass"),
-        ("wrong-lines.cs", "do : ret\n// IL: ldc", "fail"),
-        ("typo.cs", "do : ret\n// IL: ret\n// IL-NXET: ldc", "error"),
-        ("size.cs", "do :", "pass"),
-        ("wrong-size.cs", "do :", "fail"),
-    ]);
+    let project = project(
+        "    checks:\n      - { run: cat %t.exe, prefix: IL }\n      - { run: wc -l < %t.exe, golden: '%{stem}.size' }",
+    );
+    project
+        .write("size.size", "1\n")
+        .write("wrong-size.size", "2\n");
+    check_in(
+        &project,
+        "",
+        &[
+            (
+                "lines.cs",
+                "do : ldc\ndo : ret\n// IL: ldc\n// IL-NEXT: ret",
+                "pass",
+            ),
+            ("wrong-lines.cs", "do : ret\n// IL: ldc", "fail"),
+            ("typo.cs", "do : ret\n// IL: ret\n// IL-NXET: ldc", "error"),
+            ("size.cs", "do :\n", "pass"),
+            ("wrong-size.cs", "do :\n", "fail"),
+        ],
+    );
 }
 
 #[test]
 fn the_csharp_preset_compiles_and_runs() {
     if installed("mcs") && installed("mono") {
-        check_in(&Project::new(""), "--preset csharp", &[
-            ("runs.cs", "class P { static int Main() { return 0; } }", "pass"),
-            ("exits.cs", "class P { static int Main() { return 3; } }", "fail"),
-            ("refused.cs", "// <Expects Status=Error>CS0029.*string.*int</Expects>\nclass P { static int Main() { return \"\"; } }", "pass"),
-        ]);
+        check_in(
+            &Project::new(""),
+            "--preset csharp",
+            &[
+                (
+                    "runs.cs",
+                    "class P { static int Main() { return 0; } }",
+                    "pass",
+                ),
+                (
+                    "exits.cs",
+                    "class P { static int Main() { return 3; } }",
+                    "fail",
+                ),
+                (
+                    "refused.cs",
+                    "// <Expects Status=Error>CS0029.*string.*int</Expects>\nclass P { static int Main() { return \"\"; } }",
+                    "pass",
+                ),
+            ],
+        );
     }
 }

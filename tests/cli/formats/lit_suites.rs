@@ -1,7 +1,9 @@
 //! Suites that only a lit configuration describes.
 
+use itertools::Itertools;
+
 use super::{Case, check_in};
-use crate::support::{Project, Ran, installed};
+use crate::support::{Project, Ran, installed, text};
 
 /// The package that has this program has lit too.
 pub fn lit_is_installed() -> bool {
@@ -35,12 +37,20 @@ config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 't
         .write("bash/lit.local.cfg", "import lit.formats\nconfig.test_format = lit.formats.ShTest(True)")
         .write("nested/lit.cfg", lit_config("config.name = 'nested'"));
     let cases: &[Case] = &[
-        ("top.t", "REQUIRES: fast\nRUN: test %twice(ab)%word = ababtop\nRUN: printenv WHERE | grep -x 100%%s", "pass"),
+        (
+            "top.t",
+            "REQUIRES: fast\nRUN: test %twice(ab)%word = ababtop\nRUN: printenv WHERE | grep -x 100%%s",
+            "pass",
+        ),
         ("pipefail.t", "RUN: false | cat", "fail"),
         ("dollar.t", "RUN: test $WHERE = '$WHERE'", "pass"),
         ("beside.t", "RUN: test -f Inputs/a.t", "pass"),
         ("off/in/a.t", "RUN: false", "skip"),
-        ("a[1]/in/a.u", "RUN: false | test %word = own\nRUN: not printenv WHERE", "pass"),
+        (
+            "a[1]/in/a.u",
+            "RUN: false | test %word = own\nRUN: not printenv WHERE",
+            "pass",
+        ),
         ("bash/a.t", "RUN: test $WHERE = 100%%s", "pass"),
         ("nested/a.t", "REQUIRES: fast\nRUN: false", "skip"),
     ];
@@ -76,11 +86,18 @@ from lit.llvm.subst import ToolSubst
 config.test_source_root = os.path.dirname(__file__)
 llvm_config.use_default_substitutions()
 llvm_config.add_tool_substitutions([ToolSubst('my-opt', extra_args=['-x'])], [config.llvm_tools_dir])"))
-        .write("test/tool.t", "REQUIRES: target={{x86.*}}\nRUN: my-opt a/my-opt my-opt.o -my-opt | FileCheck %s\nCHECK: built -x a/my-opt my-opt.o -my-opt{{$}}")
+        .write("test/tool.t", "REQUIRES: system-{{.*}}\nRUN: my-opt a/my-opt my-opt.o -my-opt | FileCheck %s\nCHECK: built -x a/my-opt my-opt.o -my-opt{{$}}")
         .write("test/in/tools.t", "RUN: my-opt | count 1\nRUN: my-opt | not grep absent\nRUN: %python -c pass\nRUN: ls -A | count 0")
         .write("test/in/fails.t", "RUN: my-opt | FileCheck %s\nCHECK: absent");
-    project.run("build/test").gives(&[("tool.t", "pass"), ("in/tools.t", "pass"), ("in/fails.t", "fail")]);
-    project.run("lit build/test/in/tools.t").exits(0).gives(&[("in/tools.t", "pass")]);
+    project.run("build/test").gives(&[
+        ("tool.t", "pass"),
+        ("in/tools.t", "pass"),
+        ("in/fails.t", "fail"),
+    ]);
+    project
+        .run("lit build/test/in/tools.t")
+        .exits(0)
+        .gives(&[("in/tools.t", "pass")]);
     assert!(!project.path("test/.regress").exists());
 }
 
@@ -91,8 +108,17 @@ fn a_folder_that_the_configuration_moves_to_the_front_of_path_stays_there() {
     }
     let project = Project::new("");
     let front = "config.environment['PATH'] = os.path.dirname(__file__) + '/new:' + config.environment['PATH']";
-    project.script("old/tool", "exit 1").script("new/tool", "exit 0").write("lit.cfg", lit_config(front)).write("a.t", "RUN: tool");
-    let path = format!("{}:{}:{}", project.path("old").display(), project.path("new").display(), std::env::var("PATH").unwrap());
+    project
+        .script("old/tool", "exit 1")
+        .script("new/tool", "exit 0")
+        .write("lit.cfg", lit_config(front))
+        .write("a.t", "RUN: tool");
+    let path = format!(
+        "{}:{}:{}",
+        project.path("old").display(),
+        project.path("new").display(),
+        std::env::var("PATH").unwrap()
+    );
     Ran::with_report(project.command("").env("PATH", path)).gives(&[("a.t", "pass")]);
 }
 
@@ -107,8 +133,19 @@ fn a_googletest_suite_is_handed_to_lit() {
         .write("a.t", "RUN: true")
         .write("Unit/lit.cfg", lit_config("config.name = 'unit'\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')"))
         .script("Unit/SumTests", r#"[ "$1" = --gtest_list_tests ] && exec printf 'Sum.\n  adds\n'
+[ "$GTEST_OUTPUT" ] || { echo 5 is not 4; exit 1; }
 echo '{"random_seed": 1, "testsuites": [{"name": "Sum", "testsuite": [{"name": "adds", "result": "COMPLETED", "time": "0s", "failures": [{"failure": "5 is not 4"}]}]}]}' > "${GTEST_OUTPUT#json:}"; exit 1"#);
-    project.run("").exits(1).says("5 is not 4").gives(&[("a.t", "pass"), ("./SumTests/Sum/adds", "fail")]);
+    let ran = project.run("");
+    ran.exits(1).says("5 is not 4");
+    // The name of such a test differs between versions of lit.
+    let statuses = ran
+        .results
+        .iter()
+        .map(|result| (text(result, "suite"), text(result, "status")));
+    assert_eq!(
+        statuses.sorted().collect_vec(),
+        [("demo", "pass"), ("unit", "fail")]
+    );
     project.run("a.t").exits(0).gives(&[("a.t", "pass")]);
 }
 
@@ -117,7 +154,16 @@ fn retries_that_the_configuration_allows_are_made() {
     if lit_is_installed() {
         let project = Project::new("");
         project.write("lit.cfg", lit_config("config.test_retry_attempts = 1"));
-        check_in(&project, "", &[("a.t", "RUN: sh -c 'test -f tried || ! touch tried'", "flaky")]).exits(0);
+        check_in(
+            &project,
+            "",
+            &[(
+                "a.t",
+                "RUN: sh -c 'test -f tried || ! touch tried'",
+                "flaky",
+            )],
+        )
+        .exits(0);
     }
 }
 

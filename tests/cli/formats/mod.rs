@@ -20,7 +20,8 @@ mod typos;
 
 use crate::support::{Project, Ran};
 
-const LIT_SUITE: &str = "suites:\n  lit: { preset: lit, features: [linux, x86, target=x86_64-linux] }\n";
+const LIT_SUITE: &str =
+    "suites:\n  lit: { preset: lit, features: [linux, x86, target=x86_64-linux] }\n";
 
 /// A file's name, its text, and the status that it must get.
 type Case<'a> = (&'a str, &'a str, &'a str);
@@ -31,7 +32,10 @@ fn check_in(project: &Project, args: &str, cases: &[Case]) -> Ran {
     for (name, text, _) in cases {
         project.write(name, text);
     }
-    let statuses: Vec<_> = cases.iter().map(|&(name, _, status)| (name, status)).collect();
+    let statuses: Vec<_> = cases
+        .iter()
+        .map(|&(name, _, status)| (name, status))
+        .collect();
     let ran = project.run(args);
     ran.gives(&statuses);
     ran
@@ -45,7 +49,10 @@ fn check(config: &str, cases: &[Case]) -> Ran {
 /// The testers of a test's runs, in order.
 fn testers_of(ran: &Ran, test: &str) -> String {
     let runs = ran.result(test)["runs"].as_array().unwrap();
-    itertools::join(runs.iter().map(|run| crate::support::text(run, "tester")), " ")
+    itertools::join(
+        runs.iter().map(|run| crate::support::text(run, "tester")),
+        " ",
+    )
 }
 
 /// What `regress list -v` prints, as `level:test` words.

@@ -6,12 +6,96 @@ use itertools::Itertools;
 use super::listed;
 use crate::support::{Project, SH_SUITE};
 
-const COMMON: &[&str] = &["\n", "\n", " ", " ", "\r", "\t", "\0", "a", "1", "-", "é", "\u{a0}", "'", "\"", "\\", "(", ")", "{", "}", "[", "]", "#", "$", "%", "=", ":", ",", "*"];
-const DIRECTIVES: &[&str] = &["\n; EXPECT:", "\n;EXIT:", "\n% COMMAND-LINE:", "\n# SCRUBBER:", "\n; TIMEOUT:", "\n; DISABLE-TESTER:", "\n; EXPECT", "\n; COMMAND LINE", "\n;EXIT:0\n"];
-const RUN_LINES: &[&str] = &["\nRUN:", "\nDEFINE: %{a} =", "\nREDEFINE:", "\nREQUIRES:", "\nXFAIL:", "END.", "%{a}", "%if ", "%{", "%}", "%else", "%(line", "%s", "%{/t:real}", "{{", "}}", "&&", "!", "\\\n"];
-const COMMANDS: &[&str] = &["\nRUN: a", "|", "||", "&&", "&", ";", "<", ">", "2>&", "`", "$(", "$'", r"\x4", "not ", "env ", "-u ", "cd ", "FileCheck %s ", "--check-prefix=", "%t"];
-const TAGS: &[&str] = &["\n// <Expects ", "\n//<Options>", "\n// <Title>", "</Expects>", "</Options>", "Status=Error", " id=", " span=", ">", "/>", "<", "//", "(?", "[:", r"\p{"];
-const LISTS: &[&str] = &["\nREG0_TESTS =", "\nV +=", "$(V)", "${", "\\\n", "\nset(regress_0_tests ", "\nlist(APPEND V ", "#[[", "]]", "[=[", ";", "..", "/"];
+const COMMON: &[&str] = &[
+    "\n", "\n", " ", " ", "\r", "\t", "\0", "a", "1", "-", "é", "\u{a0}", "'", "\"", "\\", "(",
+    ")", "{", "}", "[", "]", "#", "$", "%", "=", ":", ",", "*",
+];
+const DIRECTIVES: &[&str] = &[
+    "\n; EXPECT:",
+    "\n;EXIT:",
+    "\n% COMMAND-LINE:",
+    "\n# SCRUBBER:",
+    "\n; TIMEOUT:",
+    "\n; DISABLE-TESTER:",
+    "\n; EXPECT",
+    "\n; COMMAND LINE",
+    "\n;EXIT:0\n",
+];
+const RUN_LINES: &[&str] = &[
+    "\nRUN:",
+    "\nDEFINE: %{a} =",
+    "\nREDEFINE:",
+    "\nREQUIRES:",
+    "\nXFAIL:",
+    "END.",
+    "%{a}",
+    "%if ",
+    "%{",
+    "%}",
+    "%else",
+    "%(line",
+    "%s",
+    "%{/t:real}",
+    "{{",
+    "}}",
+    "&&",
+    "!",
+    "\\\n",
+];
+const COMMANDS: &[&str] = &[
+    "\nRUN: a",
+    "|",
+    "||",
+    "&&",
+    "&",
+    ";",
+    "<",
+    ">",
+    "2>&",
+    "`",
+    "$(",
+    "$'",
+    r"\x4",
+    "not ",
+    "env ",
+    "-u ",
+    "cd ",
+    "FileCheck %s ",
+    "--check-prefix=",
+    "%t",
+];
+const TAGS: &[&str] = &[
+    "\n// <Expects ",
+    "\n//<Options>",
+    "\n// <Title>",
+    "</Expects>",
+    "</Options>",
+    "Status=Error",
+    " id=",
+    " span=",
+    ">",
+    "/>",
+    "<",
+    "//",
+    "(?",
+    "[:",
+    r"\p{",
+];
+const LISTS: &[&str] = &[
+    "\nREG0_TESTS =",
+    "\nV +=",
+    "$(V)",
+    "${",
+    "\\\n",
+    "\nset(regress_0_tests ",
+    "\nlist(APPEND V ",
+    "#[[",
+    "]]",
+    "[=[",
+    ";",
+    "..",
+    "/",
+];
 
 fn soup(rng: &mut Rng, pieces: &[&str]) -> Vec<u8> {
     let mut text = pieces[0].as_bytes().to_vec();
@@ -28,13 +112,20 @@ fn soup(rng: &mut Rng, pieces: &[&str]) -> Vec<u8> {
 /// `lint` reads and plans each test, and runs none.
 #[test]
 fn every_test_gets_a_plan_or_an_error() {
-    let project = Project::new("suites:
+    let project = Project::new(
+        "suites:
   directives: { preset: cvc5, binary: 'true' }
   lit: { preset: lit }
   lit-shell: { preset: lit, shell: lit, expansion-limit: 3 }
-  expects: { format: expects, include: '*.cs', compile: 'true' }");
+  expects: { format: expects, include: '*.cs', compile: 'true' }",
+    );
     let mut rng = Rng::with_seed(1);
-    let kinds = [("smt2", DIRECTIVES), ("run.test", RUN_LINES), ("test", COMMANDS), ("cs", TAGS)];
+    let kinds = [
+        ("smt2", DIRECTIVES),
+        ("run.test", RUN_LINES),
+        ("test", COMMANDS),
+        ("cs", TAGS),
+    ];
     for (case, (suffix, pieces)) in (0..500).cartesian_product(kinds) {
         project.write(format!("{case}.{suffix}"), soup(&mut rng, pieces));
     }
@@ -47,7 +138,11 @@ fn every_entry_of_a_list_lies_in_its_text() {
     for (_, name) in (0..5000).cartesian_product(["Makefile.tests", "CMakeLists.txt", "list"]) {
         let source = regress::text::Source::new(name.as_ref(), name, soup(&mut rng, LISTS));
         match regress::lists::List::parse(source.clone()) {
-            Ok(list) => assert!(list.entries.iter().all(|entry| !source.span(entry.range.clone()).bytes().is_empty())),
+            Ok(list) => assert!(
+                list.entries
+                    .iter()
+                    .all(|entry| !source.span(entry.range.clone()).bytes().is_empty())
+            ),
             Err(failure) => assert_eq!(failure.place.unwrap().file, name),
         }
     }
@@ -69,9 +164,18 @@ fn shards_partition_the_tests() {
         }
         project.write("times.jsonl", times);
         let all = listed(&project, "");
-        for (count, more) in [1, 2, 3, 9].into_iter().cartesian_product(["", "--times times.jsonl"]) {
-            let shards = (1..=count).map(|number| listed(&project, &format!("--shard {number}/{count} {more}"))).join(" ");
-            assert_eq!(shards.split_whitespace().sorted().join(" "), all, "{count} shards {more}");
+        for (count, more) in [1, 2, 3, 9]
+            .into_iter()
+            .cartesian_product(["", "--times times.jsonl"])
+        {
+            let shards = (1..=count)
+                .map(|number| listed(&project, &format!("--shard {number}/{count} {more}")))
+                .join(" ");
+            assert_eq!(
+                shards.split_whitespace().sorted().join(" "),
+                all,
+                "{count} shards {more}"
+            );
         }
     }
 }

@@ -31,16 +31,33 @@ fn levels_paths_and_filters_choose_the_tests() {
     let filtered = |args| Ran::with_report(project.command(args).env("TEST_REGEX", "b.sh"));
     filtered("").gives(&[("regress1/b.sh", "pass")]);
     filtered("--filter a.sh").gives(&[("a.sh", "pass")]);
-    Ran::with_report(project.command("b.sh").current_dir(project.path("regress1"))).gives(&[("regress1/b.sh", "pass")]);
+    Ran::with_report(
+        project
+            .command("b.sh")
+            .current_dir(project.path("regress1")),
+    )
+    .gives(&[("regress1/b.sh", "pass")]);
 }
 
 #[test]
 fn a_level_comes_from_a_match_then_a_folder_then_the_suite() {
-    let project = Project::new("default-level: 3\nlevels: { 2: { match: '**/slow*' } }\nsuites:\n  s: { root: t, run: sh %s, include: ['*', '*/*'], exclude: 'x/*', level: 3 }");
-    for name in ["a", "regress1/b", "regress1/slow", "regress4/c", "x/d", "too/deep/e"] {
+    let project = Project::new(
+        "default-level: 3\nlevels: { 2: { match: '**/slow*' } }\nsuites:\n  s: { root: t, run: sh %s, include: ['*', '*/*'], exclude: 'x/*', level: 3 }",
+    );
+    for name in [
+        "a",
+        "regress1/b",
+        "regress1/slow",
+        "regress4/c",
+        "x/d",
+        "too/deep/e",
+    ] {
         project.write(format!("t/{name}"), "");
     }
-    assert_eq!(listed(&project, ""), "1:t/regress1/b 2:t/regress1/slow 3:t/a");
+    assert_eq!(
+        listed(&project, ""),
+        "1:t/regress1/b 2:t/regress1/slow 3:t/a"
+    );
 }
 
 #[test]
@@ -58,20 +75,35 @@ fn testing_nothing_exits_2_and_says_why() {
     for (args, reason) in table {
         project.run(args).exits(2).says(reason);
     }
-    check(&format!("skip: not here\n{SH_SUITE}"), &[("a.sh", PASSES, "skip")]).exits(2);
+    check(
+        &format!("skip: not here\n{SH_SUITE}"),
+        &[("a.sh", PASSES, "skip")],
+    )
+    .exits(2);
     project.run("0 --shard 2/2").exits(0).gives(&[]);
 }
 
 #[test]
 fn suites_of_all_formats_run_together() {
-    let project = Project::new("suites:
+    let project = Project::new(
+        "suites:
   d: { format: directives, include: '*.sh', binary: sh }
   l: { preset: lit }
   e: { format: expects, include: '*.cs', compile: 'true' }
   g: { include: '*.in', run: cat %s }
-  o: { preset: smtlib, binary: no-such-solver, optional: true }");
-    let cases = [("a.sh", PASSES, "pass"), ("a.test", "RUN: true", "pass"), ("a.cs", "", "pass"), ("a.in", "", "pass"), ("a.smt2", "", "skip")];
+  o: { preset: smtlib, binary: no-such-solver, optional: true }",
+    );
+    let cases = [
+        ("a.sh", PASSES, "pass"),
+        ("a.test", "RUN: true", "pass"),
+        ("a.cs", "", "pass"),
+        ("a.in", "", "pass"),
+        ("a.smt2", "", "skip"),
+    ];
     check_in(&project, "", &cases).exits(0);
     project.run("--binary false").exits(2).says("--suite");
-    project.run("--binary false --suite d").exits(1).gives(&[("a.sh", "fail")]);
+    project
+        .run("--binary false --suite d")
+        .exits(1)
+        .gives(&[("a.sh", "fail")]);
 }
