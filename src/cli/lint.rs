@@ -27,7 +27,7 @@ pub fn main(args: Args) -> Result<u8> {
     let engine = Engine::new(&config, &workspace);
     let (findings, untried) = match args.vacuous {
         true => vacuous(&engine, &found.tests, target.jobs),
-        false => (lint(&engine, &found, target.jobs)?, 0),
+        false => (lint(&engine, &found, target.jobs), 0),
     };
     let mut text: String = findings
         .iter()

@@ -10,7 +10,7 @@ use crate::formats::Features;
 use crate::formats::lit::{CheckPrefixes, Keywords};
 use crate::outcome::Failure;
 use crate::plan::Plan;
-use crate::text::Source;
+use crate::text::{Source, Span};
 
 pub fn unused(source: &Arc<Source>, plan: &Plan, settings: &Settings) -> Vec<Failure> {
     let mut prefixes = CheckPrefixes::default();
@@ -25,24 +25,22 @@ pub fn unused(source: &Arc<Source>, plan: &Plan, settings: &Settings) -> Vec<Fai
         return Vec::new();
     }
     let mut used = [prefixes.checks, prefixes.elsewhere].concat();
-    // On another machine the other branch of an `%if` runs, and an unknown substitution may exist.
     let commands = source.lines().filter_map(|line| {
-        line.text
-            .split_once_str("RUN:")
-            .or(line.text.split_once_str("DEFINE:"))
+        let keyword = line.text.split_once_str("RUN:");
+        Some(keyword.or(line.text.split_once_str("DEFINE:"))?.1)
     });
-    let commands: Vec<&[u8]> = commands.map(|(_, command)| command).collect();
-    let is_conditional = commands.iter().any(|command| command.contains_str("%if"));
-    if is_conditional || plan.skip.is_some() {
-        let words = commands.iter().flat_map(|command| {
-            command.fields_with(|c| !c.is_ascii_alphanumeric() && !"-_".contains(c))
-        });
-        used.extend(
-            words
-                .map(|word| word.to_str_lossy().into_owned())
-                .chain(["CHECK".to_owned()]),
-        );
-        used.retain(|word| word.starts_with(|c: char| c.is_ascii_alphanumeric()));
+    let commands: Vec<&[u8]> = commands.collect();
+    // On another machine the other branch of an `%if` runs, and an unknown substitution may exist.
+    let is_open = plan.skip.is_some() || commands.iter().any(|it| it.contains_str("%if"));
+    used.extend(is_open.then(|| "CHECK".to_owned()));
+    for command in commands {
+        let words = command.fields_with(|c| !c.is_ascii_alphanumeric() && !"-_".contains(c));
+        // A command may also read the checks by itself, as in `sed -n 's/^; CHECK://p' %s`.
+        let is_read = |word: &&[u8]| is_open || command.contains_str([word, &b":"[..]].concat());
+        let words = words
+            .filter(|word| word[0].is_ascii_alphanumeric())
+            .filter(is_read);
+        used.extend(words.map(|word| word.to_str_lossy().into_owned()));
     }
     let comments = [prefixes.comments, vec!["COM".to_owned(), "RUN".to_owned()]].concat();
     let findings = filecheck::unused_checks(&source.text, &used, &comments);
@@ -59,7 +57,7 @@ pub fn misspelt_features(source: &Arc<Source>, features: &Features) -> Vec<Failu
     let unknown = names
         .into_iter()
         .filter(|(name, _)| !features.known().any(|known| known == name));
-    let finding = |(name, span): (String, crate::text::Span)| {
+    let finding = |(name, span): (String, Span)| {
         let likely = features.known().find(|known| is_slip(&name, known))?;
         Some(span.failure(format!(
             "no build has the feature `{name}`; did you mean `{likely}`?"

@@ -3,66 +3,71 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::Finding;
 use crate::config::{Format, Suite};
-use crate::discover::{Found, Test, visible_files};
+use crate::discover::{Test, is_test, visible_files};
 use crate::formats::directives::sibling_of;
 use crate::paths::{name_of, relative};
 use crate::run::Engine;
 
-pub fn orphans(engine: &Engine, found: &Found) -> Result<Vec<Finding>> {
+/// Files of the project that may well end like a golden file.
+const NOT_GOLDEN: [&str; 4] = ["README", "LICENSE", "CMakeLists", "requirements"];
+
+pub fn orphans(engine: &Engine) -> Vec<Finding> {
     let config = engine.config;
-    let mut findings = Vec::new();
-    let suites: HashSet<usize> = found.tests.iter().map(|test| test.suite).collect();
-    let files = |suite: &Suite| visible_files(&suite.root).collect::<Vec<_>>();
-    for index in suites {
-        let (suite, endings) = (&config.suites[index], endings(&config.suites[index]));
-        let is_candidate = |file: &PathBuf| {
-            endings
-                .iter()
-                .any(|ending| file.as_os_str().as_encoded_bytes().ends_with_str(ending))
-                && (config.paths.is_empty()
-                    || config.paths.iter().any(|path| file.starts_with(path)))
-                && !crate::discover::is_test(config, file)
-        };
-        let candidates: Vec<PathBuf> = if endings.is_empty() {
-            Vec::new()
-        } else {
-            files(suite).into_iter().filter(is_candidate).collect()
-        };
-        if candidates.is_empty() {
+    let is_wanted = |file: &Path| {
+        let is_selected =
+            config.paths.is_empty() || config.paths.iter().any(|it| file.starts_with(it));
+        let is_known = NOT_GOLDEN
+            .iter()
+            .any(|name| file.file_stem() == Some(name.as_ref()));
+        let is_list = config
+            .suites
+            .iter()
+            .any(|suite| suite.list.as_deref() == Some(file));
+        is_selected && !is_known && !is_list && !is_test(config, file)
+    };
+    let (mut candidates, mut owned) = (Vec::new(), HashSet::new());
+    for (index, suite) in config.suites.iter().enumerate() {
+        let endings = endings(suite);
+        if endings.is_empty() {
             continue;
         }
-        // A disabled or excluded test, or one of another suite, still owns its files.
-        let mut owned = HashSet::new();
-        for (index, suite) in config.suites.iter().enumerate() {
-            for file in files(suite) {
-                let path = file.strip_prefix(&suite.root)?;
-                let would_be_test = suite
-                    .get(&suite.scope(Some(path)), |keys| &keys.include)
-                    .is_some_and(|globs| globs.is_match(path));
-                if would_be_test || suite.format == Format::Directives {
-                    owned.extend(engine.companions(&Test::new(
-                        config,
-                        index,
-                        path.to_owned(),
-                        None,
-                    )));
-                }
+        for file in visible_files(&suite.root) {
+            owned.extend(companions(engine, index, &file));
+            let name = file.as_os_str().as_encoded_bytes();
+            if endings.iter().any(|ending| name.ends_with_str(ending)) && is_wanted(&file) {
+                candidates.push(file);
             }
         }
-        let orphans = candidates.iter().filter(|file| !owned.contains(*file));
-        findings.extend(orphans.map(|file| {
-            Finding::about_file(
-                &name_of(&relative(&config.base, file)),
-                "no test has this file for its expectations",
-            )
-        }));
     }
-    Ok(findings)
+    let finding = |file: &PathBuf| {
+        let name = name_of(&relative(&config.base, file));
+        Finding::about_file(&name, "no test has this file for its expectations")
+    };
+    candidates
+        .iter()
+        .filter(|file| !owned.contains(*file))
+        .map(finding)
+        .collect()
+}
+
+/// A test that is disabled or excluded still owns its files.
+fn companions(engine: &Engine, index: usize, file: &Path) -> Vec<PathBuf> {
+    let suite = &engine.config.suites[index];
+    let path = relative(&suite.root, file);
+    let include = suite.get(&suite.scope(Some(&path)), |keys| &keys.include);
+    if suite.format == Format::Directives {
+        vec![sibling_of(file)]
+    } else if include.is_none_or(|globs| globs.is_match(&path)) {
+        let mut files = engine.companions(&Test::new(engine.config, index, path, None));
+        files.retain(|companion| companion != file);
+        files
+    } else {
+        Vec::new()
+    }
 }
 
 /// How the names of a suite's sibling or golden files end.

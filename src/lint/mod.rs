@@ -6,8 +6,6 @@ mod vacuous;
 
 use std::sync::Arc;
 
-use anyhow::Result;
-
 pub use vacuous::vacuous;
 
 use crate::config::Format;
@@ -15,7 +13,7 @@ use crate::discover::{Found, Test};
 use crate::formats::directives::{self, Directives};
 use crate::outcome::Failure;
 use crate::run::{Engine, in_parallel};
-use crate::text::Source;
+use crate::text::{Source, Span};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
@@ -46,7 +44,7 @@ impl Finding {
 }
 
 /// Sorted by file and line.
-pub fn lint(engine: &Engine, found: &Found, jobs: usize) -> Result<Vec<Finding>> {
+pub fn lint(engine: &Engine, found: &Found, jobs: usize) -> Vec<Finding> {
     let of_test = |test: &Test| {
         lint_test(engine, test)
             .into_iter()
@@ -62,10 +60,10 @@ pub fn lint(engine: &Engine, found: &Found, jobs: usize) -> Result<Vec<Finding>>
             Finding::about_file(&test.name, "this file is in no list, so it never runs")
         }),
     );
-    findings.extend(files::orphans(engine, found)?);
+    findings.extend(files::orphans(engine));
     findings.sort();
-    findings.dedup_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
-    Ok(findings)
+    findings.dedup();
+    findings
 }
 
 fn lint_test(engine: &Engine, test: &Test) -> Vec<Failure> {
@@ -105,7 +103,7 @@ fn of_directives(test: &Arc<Source>) -> Vec<Failure> {
     let own = Directives::read(test, false);
     match directives::holder(test) {
         Ok(sibling) if !Arc::ptr_eq(&sibling, test) => {
-            let hidden = |(kind, span): &(directives::Kind, crate::text::Span)| {
+            let hidden = |(kind, span): &(directives::Kind, Span)| {
                 span.failure(format!(
                     "this `{}:` is hidden by {}, which holds the test's directives",
                     kind.name(),
