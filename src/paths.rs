@@ -64,3 +64,13 @@ pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     name.push(suffix);
     name.into()
 }
+
+/// The deepest folder that holds all of these files.
+pub fn common_folder<'a>(files: &[&'a Path]) -> &'a Path {
+    let mut above = files
+        .iter()
+        .take(1)
+        .flat_map(|first| first.ancestors().skip(1));
+    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
+    above.find(holds_all).unwrap_or(Path::new(""))
+}

@@ -23,7 +23,7 @@ pub struct Args {
     /// This level, whatever its time
     #[arg(long, value_name = "N")]
     level: Option<u32>,
-    /// Accept an answer that contradicts the one the file states
+    /// Replace the answer or the expectations that the file states
     #[arg(long)]
     force: bool,
     /// Its COMMAND-LINE
@@ -37,7 +37,7 @@ pub fn main(args: Args) -> Result<u8> {
     let file = absolute(&args.file)?;
     let mut target = args.setup.target(&[])?;
     // The file may come from anywhere, so the current folder has the first say.
-    let (config, _) = target.load().or_else(|error| {
+    let (mut config, _) = target.load().or_else(|error| {
         target.paths = vec![file.clone()];
         if matches!(target.origin, Origin::Nearest) {
             target.load().map_err(|_| error)
@@ -45,10 +45,7 @@ pub fn main(args: Args) -> Result<u8> {
             Err(error)
         }
     })?;
-    let config = crate::config::Config {
-        paths: Vec::new(),
-        ..config
-    };
+    config.paths.clear();
     let workspace = Workspace::open(&config.home, None)?;
     let engine = Engine::new(&config, &workspace);
 
@@ -77,7 +74,7 @@ pub fn main(args: Args) -> Result<u8> {
     if added.test.path(&config) != file {
         text += &format!(
             "  {} from {}\n",
-            if added.was_moved { "moved" } else { "copied" },
+            if file.exists() { "copied" } else { "moved" },
             visible(&given)
         );
     }

@@ -1,17 +1,21 @@
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use console::{Key, Term, style};
+use itertools::Itertools;
 
 use super::arguments::{Select, find_tests};
 use super::print;
+use crate::config::Config;
 use crate::discover::Test;
 use crate::edit::Refusal;
-use crate::edit::bless::{Proposal, Wishes, accept, propose, refuse_conflicts};
+use crate::edit::batch::Batch;
+use crate::edit::bless::{Proposal, Verdict, Wishes};
+use crate::edit::patch::Reader;
 use crate::process::interrupt;
 use crate::report::failure::render;
-use crate::run::{Engine, in_parallel};
+use crate::run::Engine;
 use crate::text::{counted, defuse, visible};
 use crate::workspace::Workspace;
 
@@ -26,7 +30,7 @@ pub struct Args {
     /// Write CHECK lines anew also for passing tests, and in place of hand-written ones
     #[arg(long)]
     regenerate: bool,
-    /// Accept an answer that has turned into its opposite
+    /// Accept an answer that has turned into its opposite, or into no output at all
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -35,7 +39,11 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let target = args.select.target()?;
-    let (config, found) = find_tests(&target)?;
+    let (mut config, found) = find_tests(&target)?;
+    if found.tests.is_empty() {
+        bail!("{}", found.why_empty);
+    }
+    config.paths.clear();
     let workspace = Workspace::open(&config.home, None)?;
     let engine = Engine::new(&config, &workspace);
     engine.check_programs(&found.tests)?;
@@ -44,59 +52,59 @@ pub fn main(args: Args) -> Result<u8> {
         regenerate: args.regenerate,
         force: args.force,
     };
-    let mut proposals = in_parallel(&found.tests, target.jobs, |test| {
-        propose(&engine, test, wishes)
-    });
+    let batch = Batch {
+        engine: &engine,
+        wishes,
+        jobs: target.jobs,
+    };
+    let verdicts = batch.propose(&found.tests)?;
     if interrupt::happened() {
         return Ok(0);
     }
-    refuse_conflicts(&engine, &found.tests, &mut proposals);
-    let (mut changes, mut refusals, mut unchanged) = (Vec::new(), Vec::new(), 0);
-    for (test, proposal) in found.tests.iter().zip(proposals) {
-        match proposal {
-            Ok(proposal) if proposal.is_empty() => unchanged += 1,
-            Ok(proposal) => changes.push((test, proposal)),
-            Err(refusal) => refusals.push((test, refusal)),
+    let (mut changes, mut refusals, mut current, mut skipped) = (Vec::new(), Vec::new(), 0, 0);
+    for (test, verdict) in found.tests.iter().zip(verdicts) {
+        match verdict {
+            Ok(Verdict::Update(proposal)) => changes.push((test, proposal)),
+            Ok(Verdict::Current) => current += 1,
+            Ok(Verdict::Skipped) => skipped += 1,
+            Err(refusal) => refusals.push(refused(&test.name, &refusal)),
         }
     }
 
-    let mut text = String::new();
-    let mut updated = changes.len();
-    if args.dry_run {
-        changes
-            .iter()
-            .try_for_each(|(_, proposal)| show_patch(&proposal.patch()))?;
-    } else {
-        let changes = if args.review {
-            review(changes)?
+    let (verb, mut blessed) = (
+        if args.dry_run {
+            "would update"
         } else {
-            changes
-        };
-        let results = in_parallel(&changes, target.jobs, |(test, proposal)| {
-            accept(&engine, test, proposal, wishes)
-        });
-        updated = results.iter().filter(|result| result.is_ok()).count();
-        for ((test, _), result) in changes.iter().zip(results) {
+            "updated"
+        },
+        Vec::new(),
+    );
+    if args.dry_run {
+        show_patches(&config, changes.iter().map(|(_, proposal)| proposal))?;
+    } else {
+        if args.review {
+            changes = review(&config, changes)?;
+        }
+        for ((test, _), result) in changes.iter().zip(batch.accept(&changes)) {
             match result {
-                Ok(()) => {
-                    text += &format!("{} {}\n", style("BLESSED").green(), visible(&test.name))
-                }
-                Err(refusal) => refusals.push((test, refusal)),
+                Ok(()) => blessed.push(format!(
+                    "{} {}\n",
+                    style("BLESSED").green(),
+                    visible(&test.name)
+                )),
+                Err(refusal) => refusals.push(refused(&test.name, &refusal)),
             }
         }
     }
-    text.extend(
-        refusals
-            .iter()
-            .map(|(test, refusal)| refused(&test.name, refusal)),
-    );
-    let verb = if args.dry_run {
-        "would update"
+    let updated = if args.dry_run {
+        changes.len()
     } else {
-        "updated"
+        blessed.len()
     };
-    text += &format!(
-        "{verb} {}, refused {}, {unchanged} needed nothing\n",
+    let text = format!(
+        "{}{}{verb} {}, refused {}, skipped {skipped}, {current} needed nothing\n",
+        blessed.concat(),
+        refusals.concat(),
         counted(updated, "test"),
         refusals.len()
     );
@@ -123,6 +131,22 @@ pub fn refused(name: &str, refusal: &Refusal) -> String {
     )
 }
 
+/// A file that tests share is shown once.
+fn show_patches<'a>(
+    config: &Config,
+    proposals: impl IntoIterator<Item = &'a Proposal>,
+) -> io::Result<()> {
+    let reader = if io::stdout().is_terminal() {
+        Reader::Person
+    } else {
+        Reader::Program
+    };
+    let patches = proposals
+        .into_iter()
+        .flat_map(|it| it.patches(&config.base, reader));
+    patches.unique().try_for_each(|patch| show_patch(&patch))
+}
+
 /// Exact when piped. On a terminal it is coloured, and what a program printed cannot act on it.
 pub fn show_patch(patch: &[u8]) -> io::Result<()> {
     if !io::stdout().is_terminal() {
@@ -141,11 +165,14 @@ pub fn show_patch(patch: &[u8]) -> io::Result<()> {
     print(coloured.map(|line| format!("{line}\n")).collect::<String>())
 }
 
-fn review(changes: Vec<(&Test, Proposal)>) -> Result<Vec<(&Test, Proposal)>> {
+fn review<'t>(
+    config: &Config,
+    changes: Vec<(&'t Test, Proposal)>,
+) -> Result<Vec<(&'t Test, Proposal)>> {
     let (mut accepted, total, mut takes_all) = (Vec::new(), changes.len(), false);
     for (number, (test, proposal)) in (1..).zip(changes) {
         if !takes_all {
-            show_patch(&proposal.patch())?;
+            show_patches(config, [&proposal])?;
             print(format!(
                 "({number}/{total}) update {}? [y]es, [n]o, [a]ll, [q]uit ",
                 visible(&test.name)

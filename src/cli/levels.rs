@@ -1,4 +1,3 @@
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,11 +6,14 @@ use itertools::Itertools;
 use super::arguments::{Select, find_tests};
 use super::bless::refused;
 use super::print;
+use crate::config::Config;
+use crate::discover::Test;
 use crate::driver::seconds_in_reports;
-use crate::edit::relevel::{better_level, move_to};
+use crate::edit::budgets::{better_level, budget};
+use crate::edit::relevel::move_all;
 use crate::history::History;
 use crate::outcome::Status;
-use crate::run::{Engine, in_parallel};
+use crate::run::Engine;
 use crate::text::{counted, seconds, visible};
 use crate::workspace::Workspace;
 
@@ -29,108 +31,93 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let target = args.select.target_at_every_level()?;
-    let (config, found) = find_tests(&target)?;
-    let history = History::open_existing(&Workspace::planned(&config.home).state);
-    let (latest, history) = if args.times.is_empty() {
-        let history = history?;
-        (
-            history.latest(found.tests.iter().map(|test| test.identity(&config)))?,
-            Some(history),
-        )
-    } else {
-        let times = seconds_in_reports(&args.times)?;
-        (
-            found
-                .tests
-                .iter()
-                .map(|test| times.of(&config, test))
-                .collect(),
-            history.ok(),
-        )
-    };
-    // A test that failed, or was cut short, has not shown how long it takes.
-    let times = latest.iter().map(|latest| {
-        latest
-            .filter(|latest| latest.status == Status::Pass)
-            .map(|latest| latest.seconds)
-    });
+    let (mut config, found) = find_tests(&target)?;
+    config.paths.clear();
+    let times = times_of(&config, &found.tests, &args.times)?;
     let timed = found.tests.iter().zip(times).collect_vec();
+    print(table(&config, &timed))?;
 
-    let mut text = format!(
-        "{:<5} {:>8} {:>7} {:>7} {:>9} {:>9}\n",
-        "level", "budget", "tests", "timed", "total", "longest"
-    );
-    for tests in timed.chunk_by(|a, b| a.0.level == b.0.level) {
-        let (level, known) = (
-            tests[0].0.level,
-            tests.iter().filter_map(|(_, time)| *time).collect_vec(),
-        );
-        let budget = config
-            .levels
-            .get(&level)
-            .and_then(|level| level.budget)
-            .map_or("none".to_owned(), |budget| seconds(budget.as_secs_f64()));
-        let (total, longest) = (
-            seconds(known.iter().fold(0.0, |a, b| a + b)),
-            seconds(known.iter().copied().fold(0.0, f64::max)),
-        );
-        writeln!(
-            text,
-            "{level:<5} {budget:>8} {:>7} {:>7} {total:>9} {longest:>9}",
-            tests.len(),
-            known.len()
-        )?;
-    }
-    let moves = timed
-        .iter()
-        .filter_map(|&(test, time)| Some((test, time?, better_level(&config, test.level, time?)?)))
-        .collect_vec();
-    for (test, time, level) in &moves {
-        let why = if *level > test.level {
-            "has outgrown"
-        } else {
-            "could leave"
-        };
-        writeln!(
-            text,
-            "{} takes {} and {why} level {}: to level {level}",
-            visible(&test.name),
-            seconds(*time),
-            test.level
-        )?;
-    }
-    if !args.apply || moves.is_empty() {
-        let last = if moves.is_empty() {
-            "every timed test is in its level".to_owned()
-        } else {
-            format!("--apply moves {}", counted(moves.len(), "test"))
-        };
-        print(format!("{text}{last}\n"))?;
-        return Ok(0);
-    }
-
-    print(text)?;
-    let workspace = Workspace::open(&config.home, None)?;
-    let engine = Engine::new(&config, &workspace);
-    engine.check_programs(&found.tests)?;
-    let results = in_parallel(&moves, target.jobs, |(test, _, level)| {
-        move_to(&engine, test, *level)
-    });
-    for ((test, ..), result) in moves.iter().zip(&results) {
-        match result {
-            Ok(moved) => {
-                _ = history.as_ref().map(|history| {
-                    history.rename(test.identity(&config).0, &test.name, &moved.name)
-                });
-                print(format!(
-                    "MOVED {} to {}, level {}\n",
-                    visible(&test.name),
-                    visible(&moved.name),
-                    moved.level
-                ))?;
-            }
-            Err(refusal) => print(refused(&test.name, refusal))?,
+    let mut moves = Vec::new();
+    for (test, time) in timed.iter().filter_map(|&(test, time)| Some((test, time?))) {
+        if let Some(level) = better_level(&config, test.level, time) {
+            let why = if level > test.level {
+                "has outgrown"
+            } else {
+                "could leave"
+            };
+            let (name, time, now) = (visible(&test.name), seconds(time), test.level);
+            print(format!(
+                "{name} takes {time} and {why} level {now}: to level {level}\n"
+            ))?;
+            moves.push((test, level));
         }
     }
+    match moves.len() {
+        0 => print("every timed test is in its level\n")?,
+        _ if args.apply => return apply(&config, &moves, target.jobs),
+        count => print(format!("--apply moves {}\n", counted(count, "test")))?,
+    }
+    Ok(0)
+}
+
+fn history(config: &Config) -> Result<History> {
+    History::open_existing(&Workspace::planned(&config.home).state)
+}
+
+/// A test that failed, or was cut short, has not shown how long it takes.
+fn times_of(config: &Config, tests: &[Test], reports: &[PathBuf]) -> Result<Vec<Option<f64>>> {
+    let latest = if reports.is_empty() {
+        history(config)?.latest(tests.iter().map(|test| test.identity(config)))?
+    } else {
+        let times = seconds_in_reports(reports)?;
+        tests.iter().map(|test| times.of(config, test)).collect()
+    };
+    let passed = latest
+        .into_iter()
+        .map(|it| it.filter(|it| it.status == Status::Pass));
+    Ok(passed.map(|latest| Some(latest?.seconds)).collect())
+}
+
+fn table(config: &Config, timed: &[(&Test, Option<f64>)]) -> String {
+    let heading = ["level", "budget", "tests", "timed", "total", "longest"].map(String::from);
+    let rows = timed.chunk_by(|a, b| a.0.level == b.0.level).map(|tests| {
+        let (level, times) = (tests[0].0.level, tests.iter().filter_map(|(_, time)| *time));
+        [
+            level.to_string(),
+            budget(config, level).map_or("none".to_owned(), seconds),
+            tests.len().to_string(),
+            times.clone().count().to_string(),
+            seconds(times.clone().fold(0.0, |sum, time| sum + time)),
+            seconds(times.fold(0.0, f64::max)),
+        ]
+    });
+    let line = |[level, rest @ ..]: [String; 6]| {
+        format!(
+            "{level:<5}{}\n",
+            rest.map(|cell| format!(" {cell:>8}")).concat()
+        )
+    };
+    [heading].into_iter().chain(rows).map(line).collect()
+}
+
+fn apply(config: &Config, moves: &[(&Test, u32)], jobs: usize) -> Result<u8> {
+    let workspace = Workspace::open(&config.home, None)?;
+    let engine = Engine::new(config, &workspace);
+    engine.check_programs(&moves.iter().map(|&(test, _)| test.clone()).collect_vec())?;
+    let (results, history) = (move_all(&engine, moves, jobs)?, history(config));
+    let mut text = String::new();
+    for ((test, level), result) in moves.iter().zip(&results) {
+        text += &match result {
+            Ok(moved) => {
+                if let Ok(history) = &history {
+                    _ = history.rename(test.identity(config).0, &test.name, &moved.name);
+                }
+                let (old, new) = (visible(&test.name), visible(&moved.name));
+                format!("MOVED {old} to {new}, level {level}\n")
+            }
+            Err(refusal) => refused(&test.name, refusal),
+        };
+    }
+    print(text)?;
     Ok(u8::from(results.iter().any(Result::is_err)))
 }

@@ -1,29 +1,26 @@
 //! Writing a lit test's checks anew from what its commands print.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Refusal;
+use super::bless::Wishes;
+use super::check_input::{Fed, feed, final_check};
 use super::ir_checks::{self, Origin, ToolOutput};
 use super::literal_checks::{self, Block};
-use super::{Refusal, bless::Wishes};
+use super::opposites::refuse_swap;
 use crate::discover::Test;
-use crate::filecheck::{self, Options};
-use crate::formats::lit::check_call;
-use crate::outcome::Status;
-use crate::plan::{Plan, Run, Step};
-use crate::run::{self, Engine};
-use crate::text::{Source, read_bytes};
-use crate::workspace::remove_tree;
+use crate::filecheck;
+use crate::plan::Plan;
+use crate::run::Engine;
+use crate::text::Source;
 
-/// What one FileCheck call on the test's own checks was given.
-struct Fed {
-    /// The file name of the program that printed it.
-    program: String,
-    command: String,
-    options: Options,
-    input: Vec<u8>,
+pub struct Checks {
+    /// The test, with its new checks.
+    pub text: Vec<u8>,
+    /// They are the old ones, and they hold.
+    pub are_current: bool,
 }
 
 pub fn updated(
@@ -32,148 +29,73 @@ pub fn updated(
     source: &Arc<Source>,
     plan: &Plan,
     wishes: Wishes,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Checks, Refusal> {
     let origin = ir_checks::origin(&source.text);
-    if let (Origin::OtherGenerator(script), false) = (&origin, wishes.force) {
-        return Err(format!(
-            "its checks come from {script}, so use that; --regenerate --force replaces them"
-        )
-        .into());
-    }
-    let fed: Vec<Fed> = plan
-        .runs
-        .iter()
-        .map(|run| feed(engine, test, run))
-        .flatten_ok()
-        .try_collect()?;
-    if fed.is_empty() {
+    if let Origin::OtherGenerator(script) = &origin {
         return Err(
-            "no RUN line ends in a FileCheck of this file, so there is nothing to update".into(),
+            format!("its checks come from {script}; use that, or remove its NOTE line").into(),
         );
     }
-    let is_generated =
-        matches!(origin, Origin::Generated) || literal_checks::is_generated(&source.text);
-    let has_checks = |each: &Fed| {
-        let lines = filecheck::check_lines(
-            &source.text,
-            &each.options.check_prefixes,
-            &each.options.comment_prefixes,
-        );
-        lines.iter().any(|&(_, is_label)| !is_label)
-    };
-    if !is_generated && !wishes.regenerate && fed.iter().any(has_checks) {
+    let is_literal = literal_checks::is_generated(&source.text);
+    let is_generated = origin == Origin::Generated || is_literal;
+    let has_checks = || labels(source, plan).contains(&false);
+    if !is_generated && !wishes.regenerate && has_checks() {
         return Err("its checks are hand-written; --regenerate replaces them".into());
     }
-
-    let prints_ir = |each: &&Fed| ir_checks::is_ir(&each.input);
-    if matches!(origin, Origin::Generated)
-        || !is_generated && fed.iter().all(|each| prints_ir(&each))
-    {
-        // One run of the tool may well print a module with no function left in it.
-        let tools = match ir_checks::tool(&source.text) {
-            Some(tool) => vec![tool],
-            None if fed.iter().any(|each| prints_ir(&each)) => fed
-                .iter()
-                .filter(prints_ir)
-                .map(|each| each.program.clone())
-                .collect(),
-            None => fed.iter().map(|each| each.program.clone()).collect(),
-        };
-        let outputs = fed.into_iter().filter(|each| tools.contains(&each.program));
-        let outputs = outputs.map(|each| ToolOutput {
-            tool_command: each.command,
-            prefixes: each.options.check_prefixes,
-            output: each.input,
-        });
-        return Ok(ir_checks::regenerate(&source.text, &outputs.collect_vec())?);
-    }
-    let scratch = plan.runs.iter().filter_map(|run| run.scratch.as_deref());
-    let changeable_paths = scratch
-        .chain(source.path.parent())
-        .chain([&*engine.config.base])
-        .collect_vec();
-    let blocks = fed
-        .iter()
-        .map(|each| Block {
+    let fed = plan.runs.iter().map(|run| feed(engine, test, run));
+    let fed: Vec<Fed> = fed.flatten_ok().try_collect()?;
+    let text = if fed.is_empty() {
+        source.text.clone()
+    } else if origin == Origin::Generated || !is_literal && fed.iter().all(Fed::is_ir) {
+        ir_checks::regenerate(&source.text, &tool_outputs(source, &fed))?
+    } else {
+        let scratch = plan.runs.iter().filter_map(|run| run.scratch.as_deref());
+        let folders = scratch
+            .chain(source.path.parent())
+            .chain([&*engine.config.base]);
+        let blocks = fed.iter().map(|each| Block {
             options: &each.options,
             output: &each.input,
-        })
-        .collect_vec();
-    literal_checks::regenerate(source, &blocks, &changeable_paths)
+        });
+        literal_checks::regenerate(source, &blocks.collect_vec(), &folders.collect_vec())?
+    };
+    if !wishes.force && has_checks() {
+        refuse_swap(&source.text, &text, &engine.settings(test).opposites)?;
+    }
+    let are_current = text == source.text && fed.iter().all(Fed::satisfies_checks);
+    Ok(Checks { text, are_current })
 }
 
-/// Runs the script with each of those calls replaced by saving its input.
-fn feed(engine: &Engine, test: &Test, run: &Run) -> Result<Vec<Fed>, Refusal> {
-    let folder =
-        tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let (mut script, mut calls) = (run.steps[0].script.clone(), Vec::new());
-    for (index, line) in script.lines.iter_mut().enumerate() {
-        let commands = line.commands().collect_vec();
-        let Some((last, before)) = commands
-            .split_last()
-            .filter(|(last, _)| !last.is_inverted())
-        else {
-            continue;
-        };
-        let Some(options) =
-            check_call(last).filter(|options| options.check_file == Some(test.path(engine.config)))
-        else {
-            continue;
-        };
-        let program = before
-            .last()
-            .and_then(|command| command.invocation().into_iter().next())
-            .unwrap_or_default();
-        let program = Path::new(&program)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let saved = folder.path().join(index.to_string());
-        let command = line
-            .span
-            .as_ref()
-            .map(|span| String::from_utf8_lossy(span.bytes()).into_owned())
-            .unwrap_or_default();
-        if let Some(saving) = line.saving_last_input(options.input_file.as_deref(), &saved) {
-            *line = saving;
-            calls.push((
-                Fed {
-                    program,
-                    command,
-                    options,
-                    input: Vec::new(),
-                },
-                saved,
-            ));
-        }
-    }
+pub fn has_only_labels(source: &Source, plan: &Plan) -> bool {
+    let labels = labels(source, plan);
+    !labels.is_empty() && !labels.contains(&false)
+}
 
-    let saving = Run {
-        steps: vec![Step {
-            script,
-            ..run.steps[0].clone()
-        }],
-        ..run.clone()
+/// For each check that `bless` would replace, whether it is a label.
+fn labels(source: &Source, plan: &Plan) -> Vec<bool> {
+    let lines = plan.runs.iter().flat_map(|run| &run.steps[0].script.lines);
+    let calls = lines.filter_map(|line| final_check(line, &source.path));
+    let checks = calls.flat_map(|options| {
+        filecheck::check_lines(
+            &source.text,
+            &options.check_prefixes,
+            &options.comment_prefixes,
+        )
+    });
+    checks.map(|(_, is_label)| is_label).collect()
+}
+
+/// What the tool printed. One of its runs may well print a module with no function left in it.
+fn tool_outputs(source: &Source, fed: &[Fed]) -> Vec<ToolOutput> {
+    let printers = fed.iter().filter(|each| each.is_ir()).map(Fed::program);
+    let tools = ir_checks::tool(&source.text).map_or_else(|| printers.collect(), |tool| vec![tool]);
+    let of_tool = fed
+        .iter()
+        .filter(|each| tools.is_empty() || tools.contains(&each.program()));
+    let output = |each: &Fed| ToolOutput {
+        tool_command: each.command(),
+        prefixes: each.options.check_prefixes.clone(),
+        output: each.input.clone(),
     };
-    let attempt = engine.attempt(
-        test,
-        &saving,
-        run::Options {
-            may_fork: true,
-            ..run::Options::default()
-        },
-    );
-    run.scratch.iter().for_each(|scratch| remove_tree(scratch));
-    if attempt.status != Status::Pass {
-        return Err(Refusal::because_of(
-            "a command fails, whatever the checks say",
-            attempt.failures.first(),
-        ));
-    }
-    let load = |(fed, saved): (Fed, std::path::PathBuf)| match read_bytes(&saved) {
-        Ok(input) => Ok(Fed { input, ..fed }),
-        Err(error) => Err(format!("cannot read what `{}` printed: {error}", fed.program).into()),
-    };
-    calls.into_iter().map(load).collect()
+    of_tool.map(output).collect()
 }

@@ -1,18 +1,50 @@
 //! Bringing golden files up to date.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::Refusal;
-use crate::plan::{Expectation, ExpectedText, Plan};
-use crate::run::Attempt;
+use super::file::{Edit, Snapshot};
+use super::opposites::refuse_swap;
+use super::trial::Trial;
+use crate::config::Settings;
+use crate::plan::{Expectation, ExpectedText, Step};
+use crate::text::decode;
 
-/// What each golden file must hold for the runs to pass.
-pub fn wanted(plan: &Plan, attempts: &[Attempt]) -> Result<BTreeMap<PathBuf, Vec<u8>>, Refusal> {
-    let mut wanted = BTreeMap::new();
-    for (run, attempt) in plan.runs.iter().zip(attempts) {
+pub fn edits(trial: &Trial, settings: &Settings, force: bool) -> Result<Vec<Edit>, Refusal> {
+    let outputs = outputs(trial)?;
+    let mut edits = Vec::new();
+    for golden in &trial.files {
+        let Some(output) = outputs.get(&*golden.path) else {
+            continue;
+        };
+        if !force {
+            refuse_swap(&golden.decoded(), output, &settings.opposites)?;
+        }
+        edits.push(holding(golden, output));
+    }
+    Ok(edits)
+}
+
+/// The golden files that a step is held against.
+pub fn files_for(step: &Step) -> impl Iterator<Item = (&Path, &str)> {
+    step.expectations
+        .iter()
+        .filter_map(|expectation| match expectation {
+            Expectation::Text { expected, .. } => match &**expected {
+                ExpectedText::Golden { path, name } => Some((&**path, &**name)),
+                ExpectedText::Lines { .. } => None,
+            },
+            _ => None,
+        })
+}
+
+/// What the runs printed for each golden file.
+fn outputs(trial: &Trial) -> Result<HashMap<&Path, &[u8]>, Refusal> {
+    let mut outputs: HashMap<&Path, &[u8]> = HashMap::new();
+    for (run, attempt) in trial.runs() {
         for observed in &attempt.observed {
             let step = &run.steps[observed.step];
             if !step.exit.rule.accepts(observed.exit) {
@@ -22,22 +54,28 @@ pub fn wanted(plan: &Plan, attempts: &[Attempt]) -> Result<BTreeMap<PathBuf, Vec
                 );
                 return Err(Refusal::because_of(reason, attempt.failures.last()));
             }
-            for expectation in &step.expectations {
-                let Expectation::Text { expected, .. } = expectation else {
-                    continue;
-                };
-                let ExpectedText::Golden { path, name } = &**expected else {
-                    continue;
-                };
-                let output = observed.stdout.replace("\r\n", "\n");
-                if wanted
-                    .insert(path.clone(), output.clone())
-                    .is_some_and(|other| other != output)
-                {
+            for (path, name) in files_for(step) {
+                let other = outputs.insert(path, &observed.stdout);
+                if other.is_some_and(|other| with_lf(other) != with_lf(&observed.stdout)) {
                     return Err(format!("its runs disagree with each other about {name}").into());
                 }
             }
         }
     }
-    Ok(wanted)
+    Ok(outputs)
+}
+
+/// Text is saved as the file was. Output that this would alter is saved byte for byte.
+fn holding(golden: &Snapshot, output: &[u8]) -> Edit {
+    let text = with_lf(output);
+    let is_plain = !text.contains_str("\r\n") && decode(&text).is_ok_and(|same| same == text);
+    if with_lf(golden.saved()) == text {
+        return golden.with_bytes(golden.saved().to_vec());
+    }
+    let as_text = golden.with_text(&text).ok().filter(|_| is_plain);
+    as_text.unwrap_or_else(|| golden.with_bytes(output.to_vec()))
+}
+
+fn with_lf(text: &[u8]) -> Vec<u8> {
+    text.replace("\r\n", "\n")
 }

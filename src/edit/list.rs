@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::Refusal;
 use super::file::{Edit, Snapshot};
-use crate::lists::{Group, List, Syntax};
+use crate::lists::{Entry, Group, List, Syntax};
 use crate::text::Source;
 
 /// The edit after which `to` is listed at `level`, and `from` no longer is.
@@ -28,6 +28,10 @@ pub fn relisted(
             .filter(|entry| entry.path != to && Some(&*entry.path) != from)
             .count()
     };
+    let is_listed = |entry: &Entry| entry.path == to && entry.group == group_of(&parsed, level);
+    if from.is_none_or(|from| from == to) && parsed.entries.iter().any(is_listed) {
+        return list.with_source(&parsed.source.text);
+    }
     let before = others(&parsed);
     while let Some(at) = parsed
         .entries
@@ -44,7 +48,14 @@ pub fn relisted(
         )
         .into());
     }
-    list.edit(&parsed.source.text)
+    list.with_source(&parsed.source.text)
+}
+
+fn group_of(list: &List, level: u32) -> Group {
+    match list.syntax {
+        Syntax::Plain => Group::Enabled,
+        Syntax::Make | Syntax::CMake => Group::Level(level),
+    }
 }
 
 fn without(list: &List, entry: usize) -> Vec<u8> {
@@ -69,26 +80,19 @@ fn without(list: &List, entry: usize) -> Vec<u8> {
 fn with(list: &List, path: &Path, level: u32) -> Vec<u8> {
     let (text, name) = (&list.source.text, path.as_os_str().as_bytes());
     let insert = |at: usize, parts: &[&[u8]]| [&text[..at], &parts.concat(), &text[at..]].concat();
-    let group = if list.syntax == Syntax::Plain {
-        Group::Enabled
-    } else {
-        Group::Level(level)
-    };
+    let group = group_of(list, level);
     let previous = list
         .entries
         .iter()
         .rfind(|entry| entry.group == group && entry.path.as_os_str().as_bytes() < name);
     let line_of = |at: usize| list.source.span(at..at).line_range();
     if list.syntax == Syntax::Plain {
-        return match previous {
-            Some(previous) => insert(line_of(previous.range.end).end, &[b"\n", name]),
-            None => insert(
-                list.entries
-                    .first()
-                    .map_or(0, |first| line_of(first.range.start).start),
-                &[name, b"\n"],
-            ),
-        };
+        let after_previous = previous.map(|entry| line_of(entry.range.end).end + 1);
+        let before_first = list.entries.first().map(|it| line_of(it.range.start).start);
+        return insert(
+            after_previous.or(before_first).unwrap_or(text.len()),
+            &[name, b"\n"],
+        );
     }
 
     let is_make = list.syntax == Syntax::Make;

@@ -1,5 +1,6 @@
 //! Checks for any program: one for each line that it prints.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -40,149 +41,165 @@ pub fn regenerate(
     blocks: &[Block],
     changeable_paths: &[&Path],
 ) -> Result<Vec<u8>, Refusal> {
-    let prefixes = blocks
-        .iter()
-        .flat_map(|block| block.options.check_prefixes.clone())
-        .unique()
-        .collect_vec();
-    let users = |prefix: &String| {
+    let all = |of: fn(&Options) -> &Vec<String>| {
         blocks
             .iter()
-            .filter(|block| block.options.check_prefixes.contains(prefix))
+            .flat_map(|block| of(block.options).clone())
+            .unique()
             .collect_vec()
     };
-    let leader = source
-        .lines()
-        .find_map(|line| Some(line.text.split_once_str("RUN:")?.0))
-        .unwrap_or_default();
-
-    // Each call is served by one prefix: the most widely shared one whose calls all see the same.
-    let (mut checks, mut served, mut written) = (Vec::new(), HashSet::new(), HashSet::new());
-    for prefix in prefixes
-        .iter()
-        .sorted_by_key(|prefix| std::cmp::Reverse(users(prefix).len()))
-    {
-        let users = users(prefix);
-        let is_free = users
-            .iter()
-            .all(|block| !served.contains(&std::ptr::from_ref(*block)));
-        if is_free && users.iter().map(|block| block.output).all_equal() {
-            served.extend(users.iter().map(|block| std::ptr::from_ref(*block)));
-            written.insert(prefix);
-            checks.extend(lines_for(users[0], prefix, &prefixes, changeable_paths)?);
-        }
-    }
-    if served.len() < blocks.len() {
-        return Err("its RUN lines print different things under the same prefix; give each a prefix of its own".into());
-    }
-    // FileCheck refuses a prefix that has no check.
-    checks.extend(
-        prefixes
-            .iter()
-            .filter(|prefix| !written.contains(prefix))
-            .map(|prefix| format!("{prefix}:{{{{.*}}}}").into_bytes()),
-    );
-
-    let comments = blocks
-        .iter()
-        .flat_map(|block| block.options.comment_prefixes.clone())
-        .unique()
-        .collect_vec();
-    let old: HashSet<usize> = filecheck::check_lines(&source.text, &prefixes, &comments)
+    let (prefixes, comments) = (all(|it| &it.check_prefixes), all(|it| &it.comment_prefixes));
+    let note = (!is_generated(&source.text)).then(|| NOTE.into());
+    let leader = leader(source);
+    let lines = note
         .into_iter()
-        .map(|(line, _)| line)
+        .chain(checks(blocks, &prefixes, changeable_paths)?);
+    let mut new: Vec<u8> = lines
+        .flat_map(|line| [leader, &line, b"\n"].concat())
         .collect();
-    let note = (!is_generated(&source.text)).then(|| NOTE.as_bytes().to_vec());
-    let mut new: Vec<u8> = note
-        .into_iter()
-        .chain(checks)
-        .flat_map(|check| [leader, &check, b"\n"].concat())
-        .collect();
+
+    let old = filecheck::check_lines(&source.text, &prefixes, &comments);
+    let old: HashSet<usize> = old.into_iter().map(|(number, _)| number).collect();
     let mut text = Vec::new();
     for (line, number) in source.text.lines_with_terminator().zip(1..) {
         if !old.contains(&number) {
             text.extend(line);
             continue;
         }
-        // A check may follow code on its line, and the code stays.
-        let before = line
-            .find(leader.trim_ascii())
-            .filter(|_| !leader.trim_ascii().is_empty())
-            .map(|at| line[..at].trim_ascii_end());
-        text.extend(
-            before
-                .filter(|code| !code.is_empty())
-                .map(|code| [code, b"\n"].concat())
-                .unwrap_or_default(),
-        );
+        let code = code_before_check(line, leader.trim_ascii(), &prefixes).ok_or_else(|| {
+            format!("the check in line {number} is mixed with code; give it a line of its own")
+        })?;
+        if !code.is_empty() {
+            text.extend([code, b"\n"].concat());
+        }
         text.append(&mut new);
-    }
-    if !new.is_empty() && !text.ends_with(b"\n") {
-        text.push(b'\n');
     }
     Ok([text, new].concat())
 }
 
-fn lines_for(
-    block: &Block,
-    prefix: &str,
-    prefixes: &[String],
-    changeable_paths: &[&Path],
-) -> Result<Vec<Vec<u8>>, Refusal> {
-    let is_exact = block.options.strict_whitespace && block.options.match_full_lines;
-    let lines = block
-        .output
-        .trim_ascii_end()
+/// What stands before the first `RUN:`, back to the start of its comment.
+fn leader(source: &Source) -> &[u8] {
+    let before = source
         .lines()
-        .skip_while(|line| line.trim_ascii().is_empty());
-    let checks = lines.enumerate().map(|(index, line)| {
-        let kind = match index {
-            0 => ":",
-            _ if line.is_empty() => "-EMPTY:",
-            _ => "-NEXT:",
-        };
-        let pattern = match line.trim_ascii() {
-            _ if line.is_empty() => Vec::new(),
-            b"" => b"{{^[[:blank:]]+$}}".to_vec(),
-            _ => pattern(
-                if is_exact {
-                    line
-                } else {
-                    line.trim_ascii_end()
-                },
-                prefixes,
-                changeable_paths,
-            ),
-        };
-        let gap = if is_exact || line.is_empty() { "" } else { " " };
-        [prefix.as_bytes(), kind.as_bytes(), gap.as_bytes(), &pattern].concat()
-    });
-    Some(checks.collect_vec())
-        .filter(|checks| !checks.is_empty())
-        .ok_or_else(|| "a command printed nothing, so there is nothing to check".into())
+        .find_map(|line| Some(line.text.split_once_str("RUN:")?.0));
+    let before = before.unwrap_or_default();
+    &before[before
+        .trim_ascii_end()
+        .rfind_byteset(" \t")
+        .map_or(0, |at| at + 1)..]
 }
 
-fn pattern(line: &[u8], prefixes: &[String], changeable_paths: &[&Path]) -> Vec<u8> {
-    if let Some((path, others)) = changeable_paths.split_first() {
-        let parts = match path.as_os_str().as_bytes() {
-            b"/" => vec![line],
-            path => line.split_str(path).collect(),
-        };
-        return bstr::join(
-            "{{.*}}",
-            parts
-                .into_iter()
-                .map(|part| pattern(part, prefixes, others)),
+/// The code that a check follows on its line. `None` if it is unclear where the code ends.
+fn code_before_check<'a>(line: &'a [u8], leader: &[u8], prefixes: &[String]) -> Option<&'a [u8]> {
+    let starts = prefixes.iter().flat_map(|prefix| line.find_iter(prefix));
+    let mut befores = starts.sorted().map(|start| line[..start].trim_ascii_end());
+    let is_comment = |text: &[u8]| text.iter().all(|byte| b";#/%!@- \t".contains(byte));
+    if line.trim_ascii().starts_with(leader) || befores.clone().any(is_comment) {
+        return Some(b"");
+    }
+    befores.find_map(|before| Some(before.strip_suffix(leader)?.trim_ascii_end()))
+}
+
+/// Each call is served by one prefix: the most widely shared one whose calls all see the same.
+fn checks(blocks: &[Block], prefixes: &[String], paths: &[&Path]) -> Result<Vec<Vec<u8>>, Refusal> {
+    let users = |prefix: &String| {
+        let uses_it = |block: &Block| block.options.check_prefixes.contains(prefix);
+        blocks.iter().positions(uses_it).collect_vec()
+    };
+    let (mut checks, mut idle, mut served) = (Vec::new(), Vec::new(), HashSet::new());
+    for prefix in prefixes
+        .iter()
+        .sorted_by_key(|prefix| Reverse(users(prefix).len()))
+    {
+        let users = users(prefix);
+        let agree = users.iter().map(|&user| blocks[user].output).all_equal();
+        if agree && users.iter().all(|user| !served.contains(user)) {
+            checks.extend(lines_for(&blocks[users[0]], prefix, paths)?);
+            served.extend(users);
+        } else {
+            // FileCheck refuses a prefix that has no check.
+            idle.push(format!("{prefix}: {{{{.*}}}}").into_bytes());
+        }
+    }
+    if served.len() < blocks.len() {
+        return Err(
+            "its RUN lines print different things under the same prefix; \
+                    give each a prefix of its own"
+                .into(),
         );
     }
-    let checks = prefixes
+    Ok([checks, idle].concat())
+}
+
+fn lines_for(block: &Block, prefix: &str, paths: &[&Path]) -> Result<Vec<Vec<u8>>, Refusal> {
+    let is_exact = block.options.strict_whitespace && block.options.match_full_lines;
+    let is_blank = |line: &&[u8]| line.iter().all(|byte| b" \t".contains(byte));
+    let mut lines = block.output.lines().skip_while(is_blank).collect_vec();
+    while lines.pop_if(|line| is_blank(line)).is_some() {}
+    if lines.is_empty() {
+        return Err("a command printed nothing, so there is nothing to check".into());
+    }
+    let check = |(index, line): (usize, &&[u8])| {
+        let (kind, gap) = (
+            if index == 0 { "" } else { "-NEXT" },
+            if is_exact { "" } else { " " },
+        );
+        let kept = match is_exact || is_blank(line) {
+            true => line,
+            false => line.trim_end_with(|c| c == ' ' || c == '\t'),
+        };
+        // The check for a line of blanks would otherwise match those that end this one.
+        let precedes_blanks = lines
+            .get(index + 1)
+            .is_some_and(|it| is_blank(it) && !it.is_empty());
+        let end = if precedes_blanks && kept.len() < line.len() {
+            "{{[[:blank:]]*}}"
+        } else {
+            ""
+        };
+        match line.is_empty() {
+            true => format!("{prefix}-EMPTY:").into_bytes(),
+            false => [
+                format!("{prefix}{kind}:{gap}").into_bytes(),
+                pattern(kept, paths, end),
+            ]
+            .concat(),
+        }
+    };
+    Ok(lines.iter().enumerate().map(check).collect())
+}
+
+fn pattern(line: &[u8], changeable_paths: &[&Path], end: &str) -> Vec<u8> {
+    let mut parts = vec![line];
+    for path in changeable_paths
         .iter()
-        .flat_map(|prefix| [format!("{prefix}:"), format!("{prefix}-")]);
-    KEYWORDS.into_iter().map(str::to_owned).chain(checks).fold(
-        literal_pattern(line),
-        |text, word| {
-            let (start, last) = word.split_at(word.len() - 1);
-            text.replace(&word, format!("{start}{{{{[{last}]}}}}"))
-        },
-    )
+        .filter(|path| path.parent().is_some())
+    {
+        let path = path.as_os_str().as_bytes();
+        parts = parts.iter().flat_map(|part| part.split_str(path)).collect();
+    }
+    let mut pattern = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        // On its own, a part that is all blanks would be taken for a whole line of them.
+        let is_gap = parts.len() > 1 && part.trim_ascii().is_empty() && !part.contains(&b'\r');
+        pattern.extend(if is_gap {
+            part.to_vec()
+        } else {
+            literal_pattern(part)
+        });
+        let follower = if index + 1 < parts.len() {
+            "{{.+}}"
+        } else {
+            end
+        };
+        // A plain brace would run into those that follow.
+        if !follower.is_empty() && pattern.pop_if(|last| *last == b'{').is_some() {
+            pattern.extend(br"{{\{}}");
+        }
+        pattern.extend(follower.as_bytes());
+    }
+    KEYWORDS.iter().fold(pattern, |text, keyword| {
+        let (start, last) = keyword.split_at(keyword.len() - 1);
+        text.replace(keyword, format!("{start}{{{{[{last}]}}}}"))
+    })
 }

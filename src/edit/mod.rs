@@ -1,15 +1,24 @@
 //! `bless`, `add` and `levels --apply`: the only code that writes to a test.
 
 pub mod add;
+pub mod batch;
 pub mod bless;
+pub mod budgets;
+mod check_input;
 mod checks;
 mod directives;
+mod encoding;
 mod file;
 mod goldens;
 pub mod ir_checks;
+mod journal;
 mod list;
 mod literal_checks;
+mod opposites;
+pub mod patch;
 pub mod relevel;
+mod sharing;
+mod trial;
 
 use crate::outcome::Failure;
 
@@ -33,5 +42,12 @@ impl Refusal {
 impl<S: Into<String>> From<S> for Refusal {
     fn from(reason: S) -> Refusal {
         Refusal::because_of(reason, None)
+    }
+}
+
+/// For what stops a whole command.
+impl From<Refusal> for anyhow::Error {
+    fn from(refusal: Refusal) -> anyhow::Error {
+        anyhow::Error::msg(refusal.reason)
     }
 }

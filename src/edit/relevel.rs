@@ -1,143 +1,135 @@
 //! Moving a test to another level, with its sibling or golden files and its list entry.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::bless::{Wishes, propose};
-use super::file::{Snapshot, refuse_outside};
+use super::file::{Snapshot, name_in};
+use super::journal::{Journal, all_or_nothing};
+use super::sharing::{Readers, files_of};
+use super::trial::Trial;
 use super::{Refusal, list};
 use crate::config::Config;
 use crate::discover::{Test, is_included, level_of_folder, list_of};
-use crate::lists::Syntax;
-use crate::run::Engine;
+use crate::lists::{List, Syntax};
+use crate::run::{Engine, in_parallel};
 
-/// A test moves down only when it takes less than this share of the lower budget, so that one
-/// near a border does not move back and forth.
-const HEADROOM: f64 = 0.5;
-
-/// The lowest level whose budget holds this time, or else the highest.
-pub fn level_for(config: &Config, seconds: f64) -> u32 {
-    let fits = |level: &crate::config::Level| {
-        level
-            .budget
-            .is_none_or(|budget| seconds <= budget.as_secs_f64())
-    };
-    let level = config
-        .levels
-        .iter()
-        .find(|(_, level)| fits(level))
-        .or(config.levels.last_key_value());
-    level.map_or(0, |(&number, _)| number)
+/// Returns each test in its new place. The configuration must name no paths.
+pub fn move_all(
+    engine: &Engine,
+    moves: &[(&Test, u32)],
+    jobs: usize,
+) -> Result<Vec<Result<Test, Refusal>>, Refusal> {
+    let (config, readers) = (engine.config, Readers::everywhere(engine)?);
+    Ok(in_parallel(moves, jobs, |&(test, level)| {
+        let moved = at_level(config, test, level)?;
+        all_or_nothing(config, test.suite, |journal| {
+            move_files(engine, &readers, test, &moved, journal)?;
+            confirm_move(engine, test, &moved)?;
+            enlist(config, Some(&test.relative), &moved, journal)
+        })?;
+        Ok(moved)
+    }))
 }
 
-/// Where a test that took this long belongs, when that is not where it is.
-pub fn better_level(config: &Config, level: u32, seconds: f64) -> Option<u32> {
-    let budget = config.levels.get(&level).and_then(|own| own.budget);
-    if budget.is_some_and(|budget| seconds > budget.as_secs_f64()) {
-        let fits = |own: &crate::config::Level| {
-            own.budget
-                .is_none_or(|budget| seconds <= budget.as_secs_f64())
-        };
-        let higher = || config.levels.range(level + 1..);
-        higher()
-            .find(|(_, own)| fits(own))
-            .or(higher().next_back())
-            .map(|(&number, _)| number)
-    } else {
-        Some(level_for(config, seconds / HEADROOM)).filter(|&lower| lower < level)
-    }
+/// The last `regressN` folder on a path.
+pub(super) fn level_folder(path: &Path) -> Option<&Path> {
+    let mut folders = path.ancestors().skip(1);
+    folders.find(|folder| folder.file_name().and_then(level_of_folder).is_some())
 }
 
-/// `path` with its last `regressN` folder renamed, if it has one.
-pub fn in_level_folder(path: &Path, level: u32) -> Option<PathBuf> {
-    let folder = path
-        .ancestors()
-        .skip(1)
-        .find(|folder| folder.file_name().and_then(level_of_folder).is_some())?;
+/// `path` in another level's folder, if it is in one.
+pub(super) fn in_level_folder(path: &Path, level: u32) -> Option<PathBuf> {
+    let folder = level_folder(path)?;
     Some(
         folder
-            .with_file_name(format!("regress{level}"))
+            .with_file_name(folder_name(level))
             .join(path.strip_prefix(folder).ok()?),
     )
 }
 
-/// Returns the test in its new place. It stays where it is unless it passes there, since it may
-/// name files by relative paths.
-pub fn move_to(engine: &Engine, test: &Test, level: u32) -> Result<Test, Refusal> {
-    let (config, suite) = (engine.config, &engine.config.suites[test.suite]);
-    let list = list_of(config, suite).map_err(|error| error.to_string())?;
+pub(super) fn folder_name(level: u32) -> PathBuf {
+    format!("regress{level}").into()
+}
+
+pub(super) fn list_for(config: &Config, suite: usize) -> Result<Option<List>, Refusal> {
+    Ok(list_of(config, &config.suites[suite]).map_err(|error| error.to_string())?)
+}
+
+/// The test as it would be at that level.
+pub(super) fn at_level(config: &Config, test: &Test, level: u32) -> Result<Test, Refusal> {
+    let list = list_for(config, test.suite)?;
     let listed_level = list
         .as_ref()
         .filter(|list| list.syntax != Syntax::Plain)
-        .map(|_| level);
-    let path =
-        in_level_folder(&test.relative, level).or(listed_level.map(|_| test.relative.clone()));
-    let path = path.unwrap_or_else(|| Path::new(&format!("regress{level}")).join(&test.relative));
-    let moved = Test::new(config, test.suite, path, listed_level);
+        .and(Some(level));
+    let at = |path| Test::new(config, test.suite, path, listed_level);
+    let in_place = at(test.relative.clone());
+    let moved = match in_level_folder(&test.relative, level) {
+        Some(path) => at(path),
+        None if in_place.level == level => return Ok(in_place),
+        None => at(folder_name(level).join(&test.relative)),
+    };
     if moved.level != level {
-        return Err("a level's `match` places it; change that in levels.yaml".into());
-    } else if list.is_none() && !is_included(suite, &moved.relative) {
-        return Err(format!("the suite's `include` would not match {}", moved.name).into());
+        Err("a level's `match` places it; change that in levels.yaml".into())
+    } else if list.is_none() && !is_included(&config.suites[test.suite], &moved.relative) {
+        Err(format!("the suite's `include` would not match {}", moved.name).into())
+    } else {
+        Ok(moved)
     }
-
-    let files = |test: &Test| {
-        [test.path(config)]
-            .into_iter()
-            .chain(engine.companions(test))
-    };
-    let moves: Vec<_> = files(test)
-        .zip(files(&moved))
-        .filter(|(from, to)| from != to && from.symlink_metadata().is_ok())
-        .collect();
-    let mut done = Vec::new();
-    let mut finish = || {
-        for (from, to) in &moves {
-            refuse_outside(to, &moved.name, &[&suite.root])?;
-            refuse_outside(from.parent().unwrap_or(from), &test.name, &[&suite.root])?;
-            if to.symlink_metadata().is_ok() {
-                return Err(
-                    format!("{} exists already", Snapshot::take(to, &config.base)?.name).into(),
-                );
-            }
-            _ = to.parent().map(fs::create_dir_all);
-            fs::rename(from, to).map_err(|error| format!("cannot move it: {error}"))?;
-            done.push((from, to));
-        }
-        if !moves.is_empty()
-            && !propose(engine, &moved, Wishes::default()).is_ok_and(|proposal| proposal.is_empty())
-        {
-            return Err(format!("it does not pass as {}", moved.name).into());
-        }
-        list.as_ref().map_or(Ok(()), |list| {
-            enlist(config, &list.source.path, Some(&test.relative), &moved)
-        })
-    };
-    let finished = finish();
-    if finished.is_err() {
-        for (from, to) in done {
-            fs::rename(to, from)
-                .map_err(|error| format!("cannot move {} back: {error}", moved.name))?;
-            _ = to.parent().map(fs::remove_dir);
-        }
-    }
-    finished.map(|()| moved)
 }
 
-/// Lists `test` at its level, in place of `old`.
+pub(super) fn move_files(
+    engine: &Engine,
+    readers: &Readers,
+    test: &Test,
+    moved: &Test,
+    journal: &mut Journal,
+) -> Result<(), Refusal> {
+    let pairs = files_of(engine, test)
+        .into_iter()
+        .zip(files_of(engine, moved));
+    for (from, to) in pairs.filter(|(from, to)| from != to) {
+        if from.symlink_metadata().is_err() {
+            // A stray file there would become its expectations.
+            journal.refuse_taken(&to)?;
+        } else if let Some(other) = readers.besides(test, &from).find(|_| !from.is_symlink()) {
+            let file = name_in(engine.config, &from);
+            return Err(
+                format!("it shares {file} with {}, which would lose it", other.name).into(),
+            );
+        } else {
+            journal.rename(&from, &to)?;
+        }
+    }
+    Ok(())
+}
+
+/// A test may name other files by relative paths, or print its own, so it must prove itself anew.
+pub(super) fn confirm_move(engine: &Engine, test: &Test, moved: &Test) -> Result<(), Refusal> {
+    if test.relative == moved.relative {
+        return Ok(());
+    }
+    let trial = Trial::run(engine, moved, false)?;
+    if trial.skip().is_some() || trial.failure().is_some() != trial.plan.known_failure.is_some() {
+        let reason = format!("it does not pass as {}", moved.name);
+        return Err(Refusal::because_of(reason, trial.failure()));
+    }
+    Ok(())
+}
+
+/// Lists `test` at its level in place of `old`, and returns the list's name if there is one.
 pub(super) fn enlist(
     config: &Config,
-    list: &Path,
     old: Option<&Path>,
     test: &Test,
-) -> Result<(), Refusal> {
+    journal: &mut Journal,
+) -> Result<Option<String>, Refusal> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _editing = ONE_AT_A_TIME.lock().unwrap();
-    let edit = list::relisted(
-        &Snapshot::take(list, &config.base)?,
-        old,
-        &test.relative,
-        test.level,
-    )?;
-    edit.apply(&[&config.suites[test.suite].root, &config.home])
+    let Some(list) = list_for(config, test.suite)? else {
+        return Ok(None);
+    };
+    let file = Snapshot::take(config, &list.source.path)?;
+    journal.write_list(list::relisted(&file, old, &test.relative, test.level)?)?;
+    Ok(Some(file.name))
 }

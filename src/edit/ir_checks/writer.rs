@@ -121,7 +121,7 @@ impl<'a> Writer<'a> {
         true
     }
 
-    /// A disagreement must not quietly cost a function its checks. It is tolerated only in a
+    /// A function must not quietly lose its checks. A disagreement is tolerated only in a
     /// generated test that already did without them.
     fn may_go_unchecked(&self, name: &str) -> Result<(), String> {
         let prints_it = |run: &&Run| run.module.function(name).is_some();
@@ -130,6 +130,9 @@ impl<'a> Writer<'a> {
             Some(run) if !was_unchecked => Err(format!(
                 "RUN lines disagree about @{name} under every prefix: give `{}` one of its own",
                 run.command
+            )),
+            None if self.source.has_label_for(name) => Err(format!(
+                "@{name} has gone from the output; if that is right, remove its checks"
             )),
             _ => Ok(()),
         }
