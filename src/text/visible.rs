@@ -12,7 +12,7 @@ const LINE_WIDTH: usize = 400;
 
 /// Characters that move the cursor, reorder text, look like a blank or like nothing at all, or
 /// that XML cannot hold.
-fn is_hidden(c: char) -> bool {
+pub fn is_hidden(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
