@@ -182,12 +182,8 @@ fn wait_for(child: c_int) -> Ended {
         kill(-child, SIGKILL);
         wait4(child, &mut status, 0, &mut usage);
     }
-    let micros = |[seconds, micros]: [_; 2]| seconds as i64 * 1_000_000 + micros as i64;
-    [
-        status.into(),
-        micros(usage.user) + micros(usage.system),
-        usage.max_resident as i64,
-    ]
+    let [seconds, micros] = [0, 1].map(|part| usage.user[part] + usage.system[part]);
+    [status.into(), seconds, micros, usage.max_resident]
 }
 
 #[panic_handler]

@@ -15,5 +15,5 @@ pub const READY: u8 = 1;
 pub const REQUEST_BYTES: usize = 32 << 10;
 pub const REQUEST_WORDS: usize = 1024;
 
-/// The wait status, the CPU time in microseconds and the peak resident size in KiB.
-pub type Ended = [i64; 3];
+/// The wait status, the CPU time as seconds and microseconds, and the peak resident size in KiB.
+pub type Ended = [core::ffi::c_long; 4];

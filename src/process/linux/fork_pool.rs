@@ -109,7 +109,7 @@ impl Forked {
             forked: true,
             ..Usage::default()
         };
-        let Some([status, cpu_micros, peak_kibibytes]) = self.server.ended() else {
+        let Some([status, seconds, micros, peak_kibibytes]) = self.server.ended() else {
             family::signal_tree(pid, Signal::KILL);
             return (
                 Exit::Signal(libc::SIGKILL),
@@ -122,7 +122,7 @@ impl Forked {
         self.pool.idle.lock().unwrap().push(self.server);
         let exit = Exit::from_wait_status(status as i32);
         let usage = Usage {
-            cpu_seconds: cpu_micros as f64 / 1e6,
+            cpu_seconds: seconds as f64 + micros as f64 / 1e6,
             peak_bytes: peak_kibibytes as u64 * 1024,
             forked_one_died: matches!(exit, Exit::Signal(_)),
             ..forked

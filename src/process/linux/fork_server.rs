@@ -1,5 +1,6 @@
 //! One fork server: a program held just before `main`. It serves one command at a time.
 
+use std::ffi::{CString, c_long};
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
 use std::mem::MaybeUninit;
@@ -47,7 +48,7 @@ impl Server {
         feed.write_all(b"\n")?;
         drop(feed);
         let folder = tempfile::tempdir()?;
-        let preload = std::ffi::CString::new(format!("LD_PRELOAD=/proc/self/fd/{LIBRARY_FD}"))?;
+        let preload = CString::new(format!("LD_PRELOAD=/proc/self/fd/{LIBRARY_FD}"))?;
         let held = Launch {
             words: &launch.words[..1],
             environment: &[launch.environment, &[preload]].concat(),
@@ -120,7 +121,7 @@ impl Server {
     pub fn ended(&self) -> Option<Ended> {
         let bytes = self.receive_soon::<{ size_of::<Ended>() }>()?;
         let (numbers, _) = bytes.as_chunks();
-        Some([0, 1, 2].map(|index| i64::from_ne_bytes(numbers[index])))
+        Some([0, 1, 2, 3].map(|index| c_long::from_ne_bytes(numbers[index])))
     }
 
     /// The next message, if it has this size.
