@@ -1,6 +1,7 @@
 //! What a lit test's commands hand to FileCheck.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -92,6 +93,7 @@ impl Fed<'_> {
             environment: &self.run.environment,
             display_root: cwd,
             stdin: &mut || Ok(self.input.clone()),
+            cancelled: &AtomicBool::new(false),
         });
         verdict.status == 0
     }
