@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::arguments::{absolute, cores, program};
 use super::print;
@@ -49,7 +50,10 @@ pub fn main(args: Args) -> Result<u8> {
     );
     text += "next, ";
     if !draft.to_do.is_empty() {
-        text += &format!("fill in {} there, then ", draft.to_do.join(" and "));
+        text += &format!(
+            "fill in {} there, then ",
+            draft.to_do.iter().unique().join(" and ")
+        );
     }
     text += &format!("run: regress {}", draft.lowest_level);
     if !given.as_os_str().is_empty() {

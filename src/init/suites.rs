@@ -21,6 +21,9 @@ const SELDOM_TESTS: [&str; 10] = [
     "txt", "yaml", "yml", "json", "toml", "lock", "tsv", "o", "h", "sh",
 ];
 
+/// Beside a folder of tests, what looks like a test in one of these is a tool or a sample.
+const NOT_TEST_FOLDERS: [&str; 6] = ["doc", "docs", "examples", "scripts", "src", "utils"];
+
 /// The tests of one suite. Paths start at the project's folder.
 pub struct Group<'a> {
     pub format: Format,
@@ -58,12 +61,9 @@ pub fn find<'a>(
         Some((*file, tree.format_of(file)?))
     });
     let mut formats: Formats = formats.into_iter().flatten().collect();
-    // Beside a folder of tests, a file that looks like one is a tool or an example.
-    let (among_tests, elsewhere): (Formats, Formats) = formats
-        .iter()
-        .partition(|(file, _)| is_in_test_folder(file));
-    if among_tests.len() > elsewhere.len() {
-        formats = among_tests;
+    if formats.keys().any(|file| is_in_test_folder(file)) {
+        let is_tool = |file: &Path| NOT_TEST_FOLDERS.iter().any(|name| file.starts_with(name));
+        formats.retain(|file, _| is_in_test_folder(file) || !is_tool(file));
     }
     let has_goldens = formats.values().contains(&Format::Golden);
     if wants_inputs && !has_goldens && (formats.is_empty() || hints.run.is_some()) {

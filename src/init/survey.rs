@@ -140,12 +140,16 @@ impl<'a> Tree<'a> {
     /// The template for a golden file that lies beside this one, or in a neighbouring folder.
     pub fn golden_of(&self, file: &Path) -> Option<String> {
         let (name, folder) = (Path::new(file.file_name()?), parent(file));
+        // `a.c.out` belongs to `a.c`, and not to `a.c.notes`.
+        let stem = self.folder.join(file.with_extension(""));
+        let owns_stem = stem.extension().is_none() || !stem.is_file();
         let namings = GOLDEN_ENDINGS.iter().flat_map(|ending| {
             [
                 (suffixed(name, &format!(".{ending}")), "%{name}", ending),
                 (name.with_extension(ending), "%{stem}", ending),
             ]
         });
+        let namings = namings.filter(|(_, placeholder, _)| owns_stem || *placeholder == "%{name}");
         let found = namings.flat_map(|(golden, placeholder, ending)| {
             let goldens = self.outputs.get(golden.as_os_str()).into_iter().flatten();
             goldens.map(move |golden| (parent(golden), placeholder, ending))

@@ -115,7 +115,11 @@ fn plain_inputs_are_told_from_sources_and_rejected_by_their_names() {
 
 #[test]
 fn a_program_that_it_cannot_guess_is_asked_for_or_given() {
-    let files = [("sub dir/a.in", "echo a"), ("sub dir/a.in.expected", "a\n")];
+    let files = [
+        ("sub dir/a.in", "echo a"),
+        ("sub dir/a.in.expected", "a\n"),
+        ("sub dir/a.in.notes", ""),
+    ];
     let ran = holding(&files).regress("init 'sub dir'");
     ran.exits(0)
         .says("fill in `run` there, then run: regress 0 --config 'sub dir/levels.yaml'");
