@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, waitid};
 
 use super::family::{self, PipeEnd, Role};
+use super::guardian::Warrant;
 use super::platform::{self, Forked};
 use super::{Exit, Launch, Usage};
 
@@ -36,6 +37,8 @@ enum Origin {
 
 impl Child {
     pub(super) fn start(launch: &Launch) -> io::Result<Child> {
+        let output = launch.streams[1..].iter().find_map(|&fd| PipeEnd::of(fd));
+        let _until_enrolled = output.and_then(Warrant::for_writers_of);
         let pid = family::start(Role::Command, || platform::spawn(launch, &[]))?;
         match platform::exit_notice(pid).or_else(|_| exit_notice_by_thread(pid)) {
             Ok(exit_notice) => Ok(Child::new(pid, Origin::Started { exit_notice })),

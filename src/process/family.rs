@@ -10,11 +10,12 @@ use std::sync::{LazyLock, Mutex, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::fs::{OFlags, fcntl_getfl, fstat};
+use rustix::fs::{FileType, OFlags, fcntl_getfl, fstat};
 use rustix::process::{Pid, Signal, WaitOptions, getpgid, getpid, waitpid};
 use rustix::process::{kill_process, kill_process_group};
 
-use super::{guardian, platform};
+use super::guardian::Warrant;
+use super::platform;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -36,16 +37,19 @@ pub struct PipeEnd {
 
 impl PipeEnd {
     pub fn of(fd: BorrowedFd) -> Option<PipeEnd> {
-        Some(PipeEnd {
-            inode: fstat(fd).ok()?.st_ino as _,
-            writes: fcntl_getfl(fd).ok()?.contains(OFlags::WRONLY),
-        })
+        let stat = fstat(fd).ok()?;
+        FileType::from_raw_mode(stat.st_mode)
+            .is_fifo()
+            .then_some(PipeEnd {
+                inode: stat.st_ino as _,
+                writes: fcntl_getfl(fd).ok()?.contains(OFlags::WRONLY),
+            })
     }
 }
 
 struct Member {
     role: Role,
-    guardian_slot: Option<usize>,
+    _warrant: Option<Warrant>,
 }
 
 static MEMBERS: LazyLock<Mutex<HashMap<Pid, Member>>> = LazyLock::new(Mutex::default);
@@ -59,23 +63,18 @@ pub fn start(role: Role, start: impl FnOnce() -> io::Result<Pid>) -> io::Result<
 }
 
 pub fn enrol(pid: Pid, role: Role) {
-    let member = Member {
-        role,
-        guardian_slot: (role != Role::Stranger)
-            .then(|| guardian::watch(pid))
-            .flatten(),
+    let _warrant = match role {
+        Role::Stranger => None,
+        _ => Warrant::for_process(pid),
     };
-    release(MEMBERS.lock().unwrap().insert(pid, member));
+    MEMBERS
+        .lock()
+        .unwrap()
+        .insert(pid, Member { role, _warrant });
 }
 
 pub fn dismiss(pid: Pid) {
-    release(MEMBERS.lock().unwrap().remove(&pid));
-}
-
-fn release(member: Option<Member>) {
-    if let Some(slot) = member.and_then(|member| member.guardian_slot) {
-        guardian::forget(slot);
-    }
+    MEMBERS.lock().unwrap().remove(&pid);
 }
 
 fn role_of(pid: Pid) -> Option<Role> {

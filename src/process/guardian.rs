@@ -2,31 +2,43 @@
 
 use std::io::{self, Read};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::{fs, ptr, slice};
 
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
-use rustix::process::{Pid, Signal, kill_process, setsid};
+use rustix::process::{Pid, Signal, kill_process, setpgid};
 
-use super::family::{self, Role};
+use super::family::{self, PipeEnd, Role};
 use super::{child, platform, resources};
 
 const SLOTS: usize = 16 << 10;
 
-/// The processes to kill, in memory that the guardian shares, so telling it costs no system call.
-static WATCHED: OnceLock<&'static [AtomicI32]> = OnceLock::new();
+/// What to kill, in memory that the guardian shares, so telling it costs no system call. A slot
+/// holds a process id, a pipe's inode with a minus sign, or 0.
+static WATCHED: OnceLock<&'static [AtomicI64]> = OnceLock::new();
 
-pub(super) fn watch(pid: Pid) -> Option<usize> {
-    let take = |slot: &AtomicI32| {
-        slot.compare_exchange(0, pid.as_raw_pid(), SeqCst, SeqCst)
-            .is_ok()
-    };
-    WATCHED.get()?.iter().position(take)
+/// The guardian's order to kill something. Dropping it takes the order back.
+pub(super) struct Warrant(&'static AtomicI64);
+
+impl Warrant {
+    pub fn for_process(pid: Pid) -> Option<Warrant> {
+        Warrant::new(pid.as_raw_pid().into())
+    }
+
+    /// For a process that is about to start. It may run for a while before we learn its id.
+    pub fn for_writers_of(pipe: PipeEnd) -> Option<Warrant> {
+        Warrant::new(-i64::try_from(pipe.inode).ok()?)
+    }
+
+    fn new(value: i64) -> Option<Warrant> {
+        let take = |slot: &&AtomicI64| slot.compare_exchange(0, value, SeqCst, SeqCst).is_ok();
+        WATCHED.get()?.iter().find(take).map(Warrant)
+    }
 }
 
-pub(super) fn forget(slot: usize) {
-    if let Some(watched) = WATCHED.get() {
-        watched[slot].store(0, SeqCst);
+impl Drop for Warrant {
+    fn drop(&mut self) {
+        self.0.store(0, SeqCst);
     }
 }
 
@@ -46,12 +58,12 @@ impl Guardian {
         platform::adopt_orphans();
         let (readable, bytes) = (
             ProtFlags::READ | ProtFlags::WRITE,
-            SLOTS * size_of::<AtomicI32>(),
+            SLOTS * size_of::<AtomicI64>(),
         );
         // SAFETY: the mapping is new, zeroed, aligned to a page, large enough and never unmapped.
         let watched = unsafe {
             let start = mmap_anonymous(ptr::null_mut(), bytes, readable, MapFlags::SHARED)?;
-            slice::from_raw_parts(start.cast::<AtomicI32>(), SLOTS)
+            slice::from_raw_parts(start.cast::<AtomicI64>(), SLOTS)
         };
         let (lifeline, ours) = io::pipe()?;
         // SAFETY: the process has one thread, so the child may go on running Rust.
@@ -63,6 +75,9 @@ impl Guardian {
             drop(ours);
             stand_guard(lifeline, watched)
         };
+        // Out of our group at once, however late it first runs, so that no signal to the group
+        // reaches it.
+        _ = setpgid(Some(pid), Some(pid));
         family::enrol(pid, Role::Helper);
         _ = WATCHED.set(watched);
         Ok(Guardian {
@@ -80,9 +95,8 @@ impl Drop for Guardian {
     }
 }
 
-fn stand_guard(mut lifeline: io::PipeReader, watched: &[AtomicI32]) -> ! {
-    // Neither a signal to our group nor `pkill regress` should reach it.
-    _ = setsid();
+fn stand_guard(mut lifeline: io::PipeReader, watched: &[AtomicI64]) -> ! {
+    // `pkill regress` should not reach it.
     platform::rename(c"test-guardian");
     // Whoever reads our output must not wait for the guardian.
     if let Ok(null) = fs::File::options().read(true).write(true).open("/dev/null") {
@@ -91,10 +105,16 @@ fn stand_guard(mut lifeline: io::PipeReader, watched: &[AtomicI32]) -> ! {
         _ = rustix::stdio::dup2_stderr(&null);
     }
     _ = lifeline.read_to_end(&mut Vec::new());
-    for pid in watched
-        .iter()
-        .filter_map(|slot| Pid::from_raw(slot.load(SeqCst)))
-    {
+    let mut pipes = Vec::new();
+    for value in watched.iter().map(|slot| slot.load(SeqCst)) {
+        if value < 0 {
+            let (inode, writes) = (value.unsigned_abs(), true);
+            pipes.push(PipeEnd { inode, writes });
+        } else if let Some(pid) = Pid::from_raw(value as i32) {
+            family::signal_tree(pid, Signal::KILL);
+        }
+    }
+    for pid in platform::holders(&pipes) {
         family::signal_tree(pid, Signal::KILL);
     }
     // SAFETY: `_exit` has no precondition, and skips the handlers that belong to the parent.

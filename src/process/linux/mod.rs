@@ -15,7 +15,9 @@ use std::os::fd::OwnedFd;
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open, set_child_subreaper};
 
 pub use fork_pool::{ForkServers, Forked};
-pub use procfs::{adopted, descendants, holds_pipe, resident_bytes_of_tree, session, start_ticks};
+pub use procfs::{
+    adopted, descendants, holders, holds_pipe, resident_bytes_of_tree, session, start_ticks,
+};
 pub use spawn::spawn;
 
 pub fn exit_notice(pid: Pid) -> io::Result<OwnedFd> {

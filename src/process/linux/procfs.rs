@@ -86,6 +86,19 @@ pub fn start_ticks(pid: Pid) -> Option<u64> {
 
 /// Whether a process or one of its descendants has one of these ends open.
 pub fn holds_pipe(pid: Pid, ends: &[PipeEnd]) -> bool {
+    !ends.is_empty() && (descendants(pid).into_iter().chain([pid])).any(|pid| has_open(pid, ends))
+}
+
+/// Every process that has one of these ends open.
+pub fn holders(ends: &[PipeEnd]) -> Vec<Pid> {
+    let listing = (!ends.is_empty()).then(|| fs::read_dir("/proc").ok());
+    (listing.flatten().into_iter().flatten().flatten())
+        .filter_map(|entry| Pid::from_raw(number(entry.file_name().as_encoded_bytes())?))
+        .filter(|&pid| has_open(pid, ends))
+        .collect()
+}
+
+fn has_open(pid: Pid, ends: &[PipeEnd]) -> bool {
     let pipe_end = |link: PathBuf| {
         let target = fs::read_link(&link).ok()?;
         let inode = target.to_str()?.strip_prefix("pipe:[")?.strip_suffix(']')?;
@@ -95,11 +108,9 @@ pub fn holds_pipe(pid: Pid, ends: &[PipeEnd]) -> bool {
             writes: link.symlink_metadata().ok()?.permissions().mode() & 0o200 != 0,
         })
     };
-    !ends.is_empty()
-        && (descendants(pid).into_iter().chain([pid]))
-            .flat_map(|pid| entries(pid, "fd"))
-            .filter_map(pipe_end)
-            .any(|end| ends.contains(&end))
+    entries(pid, "fd")
+        .filter_map(pipe_end)
+        .any(|end| ends.contains(&end))
 }
 
 /// Counts the orphans of its session too.

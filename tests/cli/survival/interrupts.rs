@@ -5,6 +5,8 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+#[cfg(linux_glibc)]
+use super::fixture::through_bash;
 use super::fixture::{Background, WAYS, all_end, noted_pids, project};
 use crate::support::{Project, eventually, results_in};
 
@@ -70,6 +72,24 @@ fn nothing_survives_kill_9_of_regress_or_of_its_group() {
     }
 }
 
+#[cfg(linux_glibc)]
+#[test]
+fn nothing_survives_kill_9_while_commands_are_starting() {
+    use crate::support::Ran;
+
+    let project = project("");
+    for number in 0..64 {
+        let script = "# EXIT: 0\necho $$ >>pids; kill -9 $REGRESS_PID; exec sleep 1000";
+        project.write(format!("{number}.sh"), script);
+    }
+    for _ in 0..5 {
+        let script = r#"REGRESS_PID=$$ exec "$@""#;
+        let ran = Ran::of(&mut through_bash(&project, script, "-j64 --no-fork"));
+        assert_eq!(ran.code, None);
+    }
+    all_end(&noted_pids(&project));
+}
+
 #[test]
 fn the_next_run_clears_the_scratch_folders_of_a_killed_one_and_not_of_a_live_one() {
     let project = project("");
@@ -93,8 +113,6 @@ fn the_next_run_clears_the_scratch_folders_of_a_killed_one_and_not_of_a_live_one
 fn tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was() {
     use std::io::Write;
     use std::process::Stdio;
-
-    use super::fixture::through_bash;
 
     if !crate::support::installed("script") {
         return;
