@@ -36,7 +36,10 @@ pub fn unused(source: &Arc<Source>, plan: &Plan, settings: &Settings) -> Vec<Fai
     for command in commands {
         let words = command.fields_with(|c| !c.is_ascii_alphanumeric() && !"-_".contains(c));
         // A command may also read the checks by itself, as in `sed -n 's/^; CHECK://p' %s`.
-        let is_read = |word: &&[u8]| is_open || command.contains_str([word, &b":"[..]].concat());
+        let is_read = |word: &&[u8]| {
+            let is_upper = !word.iter().any(u8::is_ascii_lowercase);
+            is_open || is_upper && command.contains_str([word, &b":"[..]].concat())
+        };
         let words = words
             .filter(|word| word[0].is_ascii_alphanumeric())
             .filter(is_read);
