@@ -10,7 +10,7 @@ use super::programs::is_executable;
 use crate::config::{Format, LIT_FILES};
 use crate::discover::visible_files;
 use crate::formats::directives::{self, Directives, Kind};
-use crate::formats::{has_tags, lit};
+use crate::formats::has_tags;
 use crate::paths::{name_of, relative, suffixed};
 use crate::text::Source;
 
@@ -60,6 +60,14 @@ pub fn outermost<'p>(folders: impl Iterator<Item = &'p Path>) -> Vec<PathBuf> {
     folders.sort();
     folders.dedup_by(|inner, outer| inner.starts_with(outer));
     folders
+}
+
+/// After any comment leader, of which assemblers have many.
+fn has_run_line(source: &Source) -> bool {
+    let mut leaders = source
+        .lines()
+        .filter_map(|line| line.text.split_once_str("RUN:"));
+    leaders.any(|(leader, _)| leader.iter().all(|byte| b";#/%@!*- \t".contains(byte)))
 }
 
 impl<'a> Tree<'a> {
@@ -126,7 +134,7 @@ impl<'a> Tree<'a> {
                 || states_status
                 || directives::sibling_of(&path).exists()
         };
-        if lit::has_run_line(&source) {
+        if has_run_line(&source) {
             Some(Format::Lit)
         } else if has_tags(&source) {
             Some(Format::Expects)

@@ -7,7 +7,6 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
 
 use super::expression;
-use crate::formats::typos;
 use crate::limits::COMMAND_BYTES;
 use crate::outcome::Failure;
 use crate::text::{Source, Span};
@@ -50,14 +49,6 @@ pub(super) struct Statement {
 pub(super) struct Expression {
     pub text: String,
     pub span: Span,
-}
-
-pub fn has_run_line(source: &Arc<Source>) -> bool {
-    source.lines().any(|line| {
-        typos::comment(line.text)
-            .unwrap_or(line.text)
-            .starts_with(b"RUN:")
-    })
 }
 
 impl Keywords {

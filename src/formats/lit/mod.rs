@@ -10,7 +10,7 @@ mod slips;
 use itertools::Itertools;
 
 pub use calls::{CheckPrefixes, check_call};
-pub use keywords::{Keywords, has_run_line};
+pub use keywords::Keywords;
 
 use super::draft::Draft;
 use super::{Features, Subject, testers, typos};

@@ -69,7 +69,7 @@ fn a_mixed_project_gets_a_suite_for_each_format_and_none_for_its_sources() {
             "// RUN: mycc %s | FileCheck %s\n// CHECK: compiled\n",
         ),
         ("tests/lit/Inputs/helper.c", ""),
-        ("tests/b.c", "// RUN: true\n"),
+        ("tests/b.c", "@ RUN: true\n"),
         ("tests/scripts/c.sh", "# EXPECT: a\necho a\n"),
         ("tests/programs/in/d.c", ""),
         ("tests/programs/expected/d.out", "compiled\n"),

@@ -95,7 +95,8 @@ fn the_history_gives_the_times_and_follows_a_move() {
 
 #[test]
 fn a_move_that_would_break_something_is_refused() {
-    let cases: [(fn(&Project), &str); 4] = [
+    type Preparation = fn(&Project);
+    let cases: [(Preparation, &str); 4] = [
         (
             |it| _ = it.write("regress2/t.sh", PASSES),
             "regress2/t.sh exists already",
