@@ -101,6 +101,8 @@ impl<'a> Resolver<'a> {
         }
         testers.lay(&keys.testers);
 
+        // An empty value switches off the one that a weaker layer gives.
+        let is_given = |value: &String| !value.is_empty();
         Settings {
             format: suite.format,
             root: suite.root.clone(),
@@ -121,7 +123,7 @@ impl<'a> Resolver<'a> {
             binary,
             wrapper,
             builtins,
-            skip: keys.skip.filter(|reason| !reason.is_empty()),
+            skip: keys.skip.filter(is_given),
             typos: choices.typos.or(keys.typos).unwrap_or(Typos::Error),
             optional: keys.optional == Some(true),
             utilities: keys.utilities.unwrap_or_default(),
@@ -140,13 +142,12 @@ impl<'a> Resolver<'a> {
             infer: keys.infer.unwrap_or_default(),
             comment: keys.comment,
             opposites: keys.opposites.unwrap_or_default(),
-            // An empty command switches off the one that a preset gives.
-            compile: keys.compile.filter(|command| !command.is_empty()),
-            run: keys.run.filter(|command| !command.is_empty()),
-            scrubber: keys.scrubber.filter(|command| !command.is_empty()),
-            artifact: keys.artifact,
+            compile: keys.compile.filter(is_given),
+            run: keys.run.filter(is_given),
+            scrubber: keys.scrubber.filter(is_given),
+            artifact: keys.artifact.filter(is_given),
             exit: keys.exit.map_or(ExitRule::SUCCESS, |exit| exit.value),
-            golden: keys.golden,
+            golden: keys.golden.filter(is_given),
             checks: keys.checks.unwrap_or_default(),
         }
     }

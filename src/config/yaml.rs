@@ -69,6 +69,8 @@ fn explain(error: &serde_yaml::Error, text: &str, name: &str) -> anyhow::Error {
     let line = text.lines().nth(number - 1).unwrap_or_default();
     let hint = match line.chars().nth(column - 1) {
         Some('\t') => "\nYAML is indented with blanks, not with tabs",
+        // The parser notices one only on a later line.
+        _ if text.contains(":\u{a0}") => "\na colon is followed by a no-break space; type a blank",
         Some('%' | '*' | '@' | '`') => {
             "\nput quotes around a value that starts with this character"
         }

@@ -66,12 +66,16 @@ pub fn find(folder: &Path, names: &[String]) -> Option<List> {
 
 impl Syntax {
     fn of(file: &Path) -> Syntax {
-        let name = file.file_name().unwrap_or_default().as_bytes();
-        match file.extension().and_then(OsStr::to_str) {
-            _ if name == b"CMakeLists.txt" => Syntax::CMake,
-            _ if name.starts_with(b"Makefile") => Syntax::Make,
-            Some("cmake") => Syntax::CMake,
-            Some("mk" | "am") => Syntax::Make,
+        let name = file
+            .file_name()
+            .unwrap_or_default()
+            .as_bytes()
+            .to_ascii_lowercase();
+        match name.rsplit_str(".").next() {
+            _ if name == b"cmakelists.txt" => Syntax::CMake,
+            _ if name.starts_with(b"makefile") => Syntax::Make,
+            Some(b"cmake") => Syntax::CMake,
+            Some(b"mk" | b"am") => Syntax::Make,
             _ => Syntax::Plain,
         }
     }

@@ -87,6 +87,11 @@ fn a_mistake_is_shown_with_its_line_and_column() {
             "levels.yaml:3:3",
             "repeated",
         ),
+        (
+            "timeout:\u{a0}1s\nlevel: 1",
+            "levels.yaml:2:6",
+            "no-break space",
+        ),
         ("timeout: soon", "levels.yaml:1:10", "no duration"),
         (
             "suites:\n  s:\n    format: lti",

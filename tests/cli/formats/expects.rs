@@ -176,6 +176,20 @@ fn checks_hold_the_artifact_against_lines_or_a_file() {
 }
 
 #[test]
+fn an_empty_value_switches_a_key_off() {
+    let project =
+        project("    overrides: [{ match: 'lib*', run: '' }, { match: 'left*', artifact: '' }]");
+    check_in(
+        &project,
+        "",
+        &[
+            ("library.cs", "do exit 1", "pass"),
+            ("left.cs", "// <Expects Status=Error/>\nrefuse", "pass"),
+        ],
+    );
+}
+
+#[test]
 fn the_csharp_preset_compiles_and_runs() {
     if installed("mcs") && installed("mono") {
         check_in(
