@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Result, anyhow, bail};
+use regex::Regex;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
 };
@@ -32,12 +33,17 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], name: &str) -> Result<T> {
 
 /// The parser takes quadratic time over nested brackets, before any limit of its own applies.
 fn refuse_deep_brackets(text: &str, name: &str) -> Result<()> {
+    if text.matches(['[', '{']).count() <= NESTING {
+        return Ok(());
+    }
+    // Strings, comments and escapes are matched only to pass over the brackets in them.
+    let tokens = Regex::new(r#""(?:[^"\\]|\\.)*"|'[^']*'|(?:^| )#.*|\\.|[\[\]{}]"#)?;
     let mut depth = 0usize;
     for (number, line) in (1..).zip(text.lines()) {
-        for byte in line.bytes() {
-            match byte {
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
+        for token in tokens.find_iter(line) {
+            match token.as_str() {
+                "[" | "{" => depth += 1,
+                "]" | "}" => depth = depth.saturating_sub(1),
                 _ => continue,
             }
             if depth > NESTING {

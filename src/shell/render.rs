@@ -7,6 +7,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::prefixes::assignment;
 use super::script::{Command, Joint, Line, Redirect, Script, Word};
 use super::{builtins, join, quote};
 use crate::environment::Environment;
@@ -38,6 +39,14 @@ impl fmt::Display for Command {
                 name.display(),
                 quote(value.as_deref().unwrap_or_default())
             )?;
+        }
+        // Without quotes, a program named `a=b` would be read as an assignment.
+        if self
+            .words
+            .first()
+            .is_some_and(|word| assignment(word.text.as_bytes()).is_some())
+        {
+            f.write_str("''")?;
         }
         write!(f, "{}", self.words.iter().format(" "))?;
         let number = |fd: &usize| if *fd == 2 { "2" } else { "" };

@@ -110,6 +110,7 @@ fn command(rng: &mut Rng) -> String {
 /// Bash gives each command's output and status, and the same command must then pass with those.
 #[test]
 fn generated_commands_agree_with_bash() {
+    // Set the variable for a longer search.
     let cases = std::env::var("REGRESS_COMMAND_CASES").map_or(200, |count| count.parse().unwrap());
     let (project, mut rng) = (Project::new(""), Rng::with_seed(1));
     let (mut commands, mut overrides) = (Vec::new(), Vec::new());

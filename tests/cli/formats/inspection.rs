@@ -27,6 +27,13 @@ fn explain_shows_each_command_and_expectation_with_its_line() {
 }
 
 #[test]
+fn a_program_is_never_printed_as_an_assignment() {
+    let project = Project::new(super::LIT_SUITE);
+    project.write("a.test", "RUN: 'a=b' c");
+    project.regress("explain a.test").exits(0).says("''a=b c");
+}
+
+#[test]
 fn what_config_prints_is_a_configuration_that_means_the_same() {
     let project = Project::new(
         "args: top\nlevels: { 1: { args: level } }\nsuites:\n  s: { preset: cvc5, args: own, overrides: [{ match: '**/*.sy', timeout: 5s }] }",

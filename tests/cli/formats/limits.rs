@@ -127,6 +127,13 @@ fn a_configuration_or_list_past_a_limit_stops_the_run() {
 }
 
 #[test]
+fn brackets_in_strings_and_comments_are_no_nesting() {
+    let variables = numbered(200, |n| format!("  A{n}: '[' # {{"));
+    let config = format!("{CONFIG}env:\n{variables}");
+    capped(&[("levels.yaml", &config), ("a.test", "RUN: true")], "").exits(0);
+}
+
+#[test]
 fn large_tests_are_planned_in_linear_time() {
     let table = [
         (
