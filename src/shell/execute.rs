@@ -167,9 +167,9 @@ impl Shell<'_, '_> {
     }
 
     fn change_folder(&mut self, folder: &OsString) -> End {
-        let target = anchored(&self.cwd, folder);
-        if target.is_dir() {
-            self.cwd = target;
+        // Asked before `..` is worked out, since `absent/..` is no folder either.
+        if self.cwd.join(folder).is_dir() {
+            self.cwd = anchored(&self.cwd, folder);
             return End::Exited(Exit::SUCCESS);
         }
         self.culprit = Some(format!(

@@ -13,6 +13,7 @@ fn run_lines_run_in_order_until_one_fails() {
             ),
             ("unfinished.test", "RUN: echo a \\", "error"),
             ("first-fails.test", "RUN: false\nRUN: true", "fail"),
+            ("no-folder.test", "RUN: cd absent/..", "fail"),
             ("pipefail.test", "RUN: false | cat", "fail"),
             ("ended.test", "RUN: true\nEND.\nRUN: false", "pass"),
             ("none.test", "CHECK: a", "error"),
