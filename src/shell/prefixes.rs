@@ -73,16 +73,18 @@ impl Command {
                     (inversion, next) = (Some(Inversion::NotCrash), next + 1);
                 }
                 Some(b"not") if not_is_ours => inversion = Some(Inversion::Not),
-                Some(b"env") => {
-                    while let (Some(b"-u"), Some(name)) = (word(next), word(next + 1)) {
+                // lit's own `env` also takes `-u` after an assignment.
+                Some(b"env") => loop {
+                    if let (Some(b"-u"), Some(name)) = (word(next), word(next + 1)) {
                         changes.push((OsStr::from_bytes(name).into(), None));
                         next += 2;
-                    }
-                    while let Some(change) = word(next).and_then(assignment) {
+                    } else if let Some(change) = word(next).and_then(assignment) {
                         changes.push(change);
                         next += 1;
+                    } else {
+                        break;
                     }
-                }
+                },
                 _ => return found,
             }
             // With no program after it, or with other options, it is itself the program.
