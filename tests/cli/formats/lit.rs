@@ -176,6 +176,7 @@ fn under_lits_own_shell_a_dollar_is_plain_text() {
                 "RUN: echo $HOME \"$a\" (b) {c,d} #e | grep -xF '$HOME $a (b) {c,d} #e'",
                 "pass",
             ),
+            ("env.test", "RUN: env A=1 -u HOME not printenv HOME", "pass"),
             (
                 "line-ends.test",
                 "RUN: echo %flags c | grep -x 'a b c'",
