@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::measure::{Bench, REGRESS, command, median_of_many, time, time_regress, write_many};
 
 const ECHO_SUITE: &str =
-    "suites: { echo: { format: directives, include: '**/*.txt', binary: echo } }";
+    "suites: { echo: { format: directives, include: '**/*.txt', binary: /bin/echo } }";
 const LIT_SUITE: &str = "suites: { lit: { preset: lit } }";
 
 fn suite(bench: &Bench, config: &str) -> Result<PathBuf> {

@@ -71,8 +71,15 @@ impl Environment {
         }
         let mut variables = self.variables.clone();
         apply(&mut variables, changes);
+        let is_kept = |(name, _): &&Change| changes.iter().all(|(other, _)| other != name);
         Arc::new(Environment {
-            changes: [&self.changes, changes].concat(),
+            changes: self
+                .changes
+                .iter()
+                .filter(is_kept)
+                .chain(changes)
+                .cloned()
+                .collect(),
             path: self.path.clone(),
             builtins: self.builtins.clone(),
             ..Environment::of(variables)

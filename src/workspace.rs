@@ -5,20 +5,25 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use crate::process::has_orphans;
 use crate::shell::builtins::PROGRAMS;
 use crate::text::visible_path;
 
 const STATE: &str = ".regress";
+const SCRATCH_MODE: u32 = 0o700;
 
 pub struct Workspace {
     /// Holds the history.
     pub state: PathBuf,
     /// This pass's own folder. Passes that run at once each lock one.
     slot: PathBuf,
+    /// Scratch folders that their runs left empty. Renaming one costs a fraction of making one.
+    spares: Mutex<Vec<PathBuf>>,
     _lock: Option<File>,
 }
 
@@ -32,6 +37,7 @@ impl Workspace {
         Workspace {
             slot: state.join("scratch/0"),
             state,
+            spares: Mutex::default(),
             _lock: None,
         }
     }
@@ -76,6 +82,7 @@ impl Workspace {
             let workspace = Workspace {
                 state: state.to_owned(),
                 slot,
+                spares: Mutex::default(),
                 _lock: Some(lock),
             };
             fs::create_dir(workspace.builtins())?;
@@ -96,6 +103,44 @@ impl Workspace {
     /// The folder in which runs get their scratch folders.
     pub fn scratch(&self) -> &Path {
         &self.slot
+    }
+
+    /// Makes `folder` exist and be empty.
+    pub fn make_scratch(&self, folder: &Path) -> io::Result<()> {
+        let mut spares = self.spares.lock().unwrap();
+        spares.retain(|spare| spare != folder);
+        let spare = spares.pop_if(|spare| fs::rename(spare, folder).is_ok());
+        drop(spares);
+        let create = || DirBuilder::new().mode(SCRATCH_MODE).create(folder);
+        if spare.is_none() && create().is_err() {
+            remove_tree(folder);
+            create()?;
+        }
+        Ok(())
+    }
+
+    pub fn discard_scratch(&self, folder: &Path) {
+        let is_as_new = || {
+            folder
+                .symlink_metadata()
+                .is_ok_and(|own| own.is_dir() && own.mode() & 0o777 == SCRATCH_MODE)
+                && fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+        };
+        // A daemon could go on writing into the folder that it started in.
+        match !has_orphans() && is_as_new() {
+            true => self.spares.lock().unwrap().push(folder.to_owned()),
+            false => remove_tree(folder),
+        }
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        self.spares
+            .get_mut()
+            .iter()
+            .flat_map(|spares| spares.iter())
+            .for_each(|spare| remove_tree(spare));
     }
 }
 
@@ -156,7 +201,7 @@ fn is_ours(folder: &Path) -> bool {
 }
 
 /// Removes a scratch folder, also where a test took away its own permissions or left a file instead.
-pub fn remove_tree(folder: &Path) {
+fn remove_tree(folder: &Path) {
     if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
         return;
     } else if !folder.is_dir() {

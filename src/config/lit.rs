@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 use serde::Deserialize;
 
 use super::{Choices, Document};
+use crate::environment::Environment;
+use crate::process::{Exit, run_helper};
 use crate::text::excerpt;
 
 const BRIDGE: &str = include_str!("lit_bridge.py");
@@ -36,7 +37,7 @@ pub struct Answer {
 
 pub fn ask(paths: &[PathBuf], choices: &Choices) -> Result<Answer> {
     let answer = tempfile::NamedTempFile::with_prefix("regress-")?;
-    let output = call(
+    let (_, said) = call(
         Some(answer.path()),
         paths.iter().map(Into::into).collect(),
         choices,
@@ -45,19 +46,19 @@ pub fn ask(paths: &[PathBuf], choices: &Choices) -> Result<Answer> {
     if text.is_empty() {
         bail!(
             "lit could not read the configuration:\n{}",
-            excerpt(&output.stderr, 30)
+            excerpt(&said, 30)
         );
     }
     serde_json::from_slice(&text)
         .context("the lit configuration holds something that regress cannot use")
 }
 
-/// Runs lit itself, to the end.
-pub fn run(args: Vec<OsString>, choices: &Choices) -> Result<Output> {
+/// Runs lit itself, to the end, and returns how it exited and what it printed.
+pub fn run(args: Vec<OsString>, choices: &Choices) -> Result<(Exit, Vec<u8>)> {
     call(None, args, choices)
 }
 
-fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result<Output> {
+fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result<(Exit, Vec<u8>)> {
     let launchers = launchers();
     // lit may live in a virtual environment, which its first line then names.
     let first_line = launchers
@@ -71,24 +72,24 @@ fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result
     let python = interpreter
         .filter(|path| path.is_file())
         .unwrap_or(Path::new("python3"));
-    let mut command = Command::new(python);
-    let params = choices
-        .lit_params
-        .iter()
-        .map(|param| format!("--param={param}"));
     // -B keeps caches out of the tree.
-    command
-        .args(["-B", "-c", STARTER, BRIDGE])
-        .arg(answer.unwrap_or(Path::new("")))
-        .arg(std::env::join_paths(launchers)?)
-        .args(params)
-        .args(args)
-        .stdin(Stdio::null());
-    for name in OPTION_VARIABLES {
-        command.env_remove(name);
-    }
-    command.output().context(
-        "cannot start python3, which a lit configuration needs; a levels.yaml from `regress init` would not",
+    let mut words: Vec<OsString> = vec![python.into()];
+    words.extend(["-B", "-c", STARTER, BRIDGE].map(Into::into));
+    words.extend([
+        answer.unwrap_or(Path::new("")).into(),
+        std::env::join_paths(launchers)?,
+    ]);
+    words.extend(
+        choices
+            .lit_params
+            .iter()
+            .map(|param| format!("--param={param}").into()),
+    );
+    words.extend(args);
+    let environment =
+        Environment::inherited().with(&OPTION_VARIABLES.map(|name| (name.into(), None)));
+    run_helper(&words, &environment).context(
+        "cannot run python3, which a lit configuration needs; a levels.yaml from `regress init` would not",
     )
 }
 

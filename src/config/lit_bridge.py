@@ -185,9 +185,6 @@ class Survey:
                 # A suite that was named by itself lies inside this one.
                 overrides.append({"match": folder_glob(parts) + "**", "include": []})
         section = {key: value for key, value in top.items() if value != ""}
-        if os.path.realpath(suite.exec_root) == os.path.realpath(suite.source_root):
-            # With no build folder lit starts a test beside its file, and tests rely on that.
-            section["cwd"] = "%S"
         return {"preset": "llvm", "root": suite.source_root, **section, "overrides": overrides}
 
     def answer(self) -> Keys:

@@ -47,7 +47,7 @@ pub fn watch(request: &Request) -> Result<u8> {
         }
         config = request.target.load().map_or(config, |(config, _)| config);
         // What a test builds in its scratch folder is no program under test.
-        let state = Workspace::planned(&config.home).state;
+        let state = Workspace::planned(&config.home).state.clone();
         programs.retain(|program| !program.starts_with(&state));
         request.changed = Inputs::new(&config, &programs).wait_for_change(&events, started);
         if let Some(status) = interrupt::exit_status() {

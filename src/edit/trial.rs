@@ -8,7 +8,6 @@ use crate::discover::Test;
 use crate::outcome::{Failure, Status};
 use crate::plan::{Plan, Run};
 use crate::run::{Attempt, Engine, Options};
-use crate::workspace::remove_tree;
 
 pub struct Trial {
     /// The test, and then its sibling or golden files, as they were when it started.
@@ -96,7 +95,7 @@ pub fn observe(
             ..Options::default()
         },
     );
-    run.scratch.iter().for_each(|scratch| remove_tree(scratch));
+    engine.discard_scratch(run);
     let reason = match attempt.status {
         _ if attempt.stopped => "it was interrupted",
         _ if may_fork && attempt.usage.lost_server => return observe(engine, test, run, false),

@@ -6,7 +6,6 @@ use crate::discover::Test;
 use crate::outcome::Status;
 use crate::plan::Run;
 use crate::run::{Engine, Options, in_parallel};
-use crate::workspace::remove_tree;
 
 /// As a wrapper it ignores the program, takes its input so that no writer fails, and exits 0.
 const DOES_NOTHING: [&str; 4] = ["sh", "-c", "cat >/dev/null", "does-nothing"];
@@ -54,7 +53,7 @@ fn still_passes(engine: &Engine, test: &Test) -> Option<bool> {
     }
     let passes = |run: &Run| {
         let status = engine.attempt(test, run, Options::default()).status;
-        run.scratch.iter().for_each(|scratch| remove_tree(scratch));
+        engine.discard_scratch(run);
         status == Status::Pass
     };
     Some(plan.runs.iter().all(passes))

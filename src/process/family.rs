@@ -73,6 +73,14 @@ pub fn enrol(pid: Pid, role: Role) {
         .insert(pid, Member { role, _warrant });
 }
 
+/// Whether a daemon that some command left may still be running.
+pub fn has_orphans() -> bool {
+    let members = MEMBERS.lock().unwrap();
+    members
+        .values()
+        .any(|member| member.role == Role::SparedOrphan)
+}
+
 pub fn dismiss(pid: Pid) {
     MEMBERS.lock().unwrap().remove(&pid);
 }

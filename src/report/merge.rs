@@ -7,12 +7,11 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::outcome::{FORMAT_VERSION, Outcome, Selection};
-use crate::text::{clipped, counted, visible, visible_path};
+use crate::text::{clipped, counted, decoder, visible, visible_path};
 
 const LONGEST_LINE_MIB: u64 = 256;
 
@@ -30,11 +29,7 @@ pub fn read(path: &Path) -> Result<Vec<Outcome>> {
     let name = visible_path(path);
     let unreadable = || format!("cannot read {name}");
     let file = File::open(path).with_context(unreadable)?;
-    let decoded = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file);
-    let mut reader = BufReader::new(decoded);
+    let mut reader = BufReader::new(decoder(file));
     let (mut outcomes, mut line) = (Vec::new(), Vec::new());
     for number in 1.. {
         line.clear();

@@ -1,6 +1,5 @@
 //! Running the steps of one run, once.
 
-use std::fs;
 use std::io;
 use std::time::Instant;
 
@@ -14,7 +13,6 @@ use crate::outcome::{Failure, Section, Status};
 use crate::plan::{Expectation, Run, Skip, Step, Stream};
 use crate::process::{Captured, Exit, Usage};
 use crate::shell::Session;
-use crate::workspace::remove_tree;
 
 #[derive(Default)]
 pub struct Attempt {
@@ -123,11 +121,8 @@ pub(super) struct Runner<'a> {
 
 impl Runner<'_> {
     fn steps(&mut self) -> Result<(), Stop> {
-        if let Some(scratch) = &self.run.scratch
-            && fs::create_dir(scratch).is_err()
-        {
-            remove_tree(scratch);
-            fs::create_dir(scratch)?;
+        if let Some(scratch) = &self.run.scratch {
+            self.engine.workspace.make_scratch(scratch)?;
         }
         let mut failures = Vec::new();
         for (index, step) in self.run.steps.iter().enumerate() {

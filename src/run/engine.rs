@@ -14,7 +14,7 @@ use crate::discover::Test;
 use crate::environment::is_executable;
 use crate::formats::{self, Features, Subject};
 use crate::outcome::Failure;
-use crate::plan::{Plan, Rules};
+use crate::plan::{Plan, Rules, Run};
 use crate::process::{Launcher, Usage, Watch};
 use crate::shell::{self, End, Line, Script, Session};
 use crate::text::{Source, visible};
@@ -31,7 +31,7 @@ pub struct Engine<'a> {
     pub launcher: Launcher,
     /// Ends what is running, and starts nothing more.
     pub stop: Arc<AtomicBool>,
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     resolver: Resolver<'a>,
     /// By command, so that a binary is asked once.
     probes: Mutex<HashMap<Vec<OsString>, Probed>>,
@@ -165,6 +165,12 @@ impl<'a> Engine<'a> {
             scratch,
             features,
         })
+    }
+
+    pub fn discard_scratch(&self, run: &Run) {
+        if let Some(scratch) = &run.scratch {
+            self.workspace.discard_scratch(scratch);
+        }
     }
 
     fn scratch_folder(&self) -> PathBuf {

@@ -10,6 +10,7 @@ use super::sections::output_section;
 use crate::config::{Config, lit};
 use crate::discover::{Shard, Wanted};
 use crate::outcome::{FORMAT_VERSION, Failure, Outcome, RunOutcome, Status};
+use crate::process::Exit;
 use crate::text::excerpt;
 
 #[derive(Deserialize)]
@@ -77,14 +78,14 @@ pub fn hand_to_lit(
             .timeout
             .map(|limit| format!("--timeout={}", limit.as_secs_f64().ceil()).into()),
     );
-    let output = lit::run(args, &config.choices)?;
+    let (exit, said) = lit::run(args, &config.choices)?;
     let text = std::fs::read(report.path())?;
-    if text.is_empty() && output.status.success() {
+    if text.is_empty() && exit == Exit::SUCCESS {
         return Ok(Vec::new());
     } else if text.is_empty() {
         bail!(
             "lit could not run the tests that were handed to it:\n{}",
-            excerpt(&output.stderr, 30)
+            excerpt(&said, 30)
         );
     }
     let report: LitReport = serde_json::from_slice(&text).context("lit's report cannot be read")?;

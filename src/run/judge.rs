@@ -18,7 +18,7 @@ use crate::shell::{Execution, Script, paste_line};
 use crate::text::{Source, decode, excerpt, failure_at, read_bytes};
 
 /// FileCheck's report is already short, unless the user asked for its dump.
-const REPORT_LINES: usize = 400;
+const REPORT_LINES: usize = 4000;
 
 pub struct Evidence<'a> {
     pub step: &'a Step,

@@ -5,7 +5,6 @@ use crate::discover::Test;
 use crate::outcome::{Failure, Outcome, RunOutcome, Status};
 use crate::plan::{Plan, Run};
 use crate::text::counted;
-use crate::workspace::remove_tree;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Policy {
@@ -57,8 +56,8 @@ pub fn settle(
     let result = repeated(result, policy.repeats, normal)?;
 
     // The scratch folder of a failed run stays, so that its `rerun:` line works.
-    if let Some(scratch) = run.scratch.as_ref().filter(|_| !is_bad(&result)) {
-        remove_tree(scratch);
+    if !is_bad(&result) {
+        engine.discard_scratch(run);
     }
     let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
     Some(RunOutcome {

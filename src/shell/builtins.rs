@@ -1,19 +1,23 @@
 //! Commands that run inside our own process. They share one signature and one table.
 
 use std::ffi::{OsStr, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 
+use bstr::ByteSlice;
+
 use super::parse::names_own_descriptor;
 use super::prefixes::Inversion;
 use crate::environment::Environment;
 use crate::filecheck::{self, Invocation, Verdict};
+use crate::limits::FILE_BYTES;
 use crate::process::Exit;
-use crate::text::{counted, read_text, visible};
+use crate::text::{counted, decoder, read_text, visible};
 
 /// The names that are also put on `PATH`, as links to our binary, for commands that bash runs.
 pub const PROGRAMS: [&str; 4] = ["FileCheck", "not", "count", "regress"];
@@ -39,12 +43,20 @@ pub(super) fn is_builtin(name: &OsStr, llvm_tools: bool) -> bool {
 /// `starts_pipeline` says that no command writes to this one, so it need not read its input.
 pub(super) fn find(words: &[OsString], starts_pipeline: bool, llvm_tools: bool) -> Option<Builtin> {
     let (name, args) = words.split_first()?;
-    let reads_our_streams = || args.iter().any(|arg| names_own_descriptor(arg));
+    // Its `/dev/stdin` is not ours, and reading a device can be ended only by a signal.
+    let is_device = |arg: &OsString| {
+        let path = arg.as_bytes().rsplit_str("=").next().unwrap_or_default();
+        path.starts_with(b"/dev/") && path != b"/dev/null" && !path.starts_with(b"/dev/shm/")
+    };
+    let needs_a_process = || {
+        args.iter()
+            .any(|arg| names_own_descriptor(arg) || is_device(arg))
+    };
     let has_options = args
         .first()
         .is_some_and(|first| first.as_bytes().starts_with(b"-"));
     Some(match name.to_str()? {
-        "FileCheck" if llvm_tools && !reads_our_streams() => file_check,
+        "FileCheck" if llvm_tools && !needs_a_process() => file_check,
         "count" if llvm_tools => count,
         ":" => |_| reply(0, ""),
         "true" if starts_pipeline => |_| reply(0, ""),
@@ -70,13 +82,24 @@ fn echo(call: Call) -> Verdict {
     }
 }
 
+/// The checks may come from a pipe, as in `FileCheck <(echo CHECK: done)`.
+fn read_checks(path: &Path) -> io::Result<Vec<u8>> {
+    if !names_own_descriptor(path.as_os_str()) {
+        return read_text(path);
+    }
+    let mut text = Vec::new();
+    decoder(File::open(path)?.take(FILE_BYTES))
+        .read_to_end(&mut text)
+        .map(|_| text)
+}
+
 pub fn file_check(call: Call) -> Verdict {
     filecheck::run(Invocation {
         args: call.args,
         extra_options: call.environment.get("FILECHECK_OPTS"),
         cwd: call.cwd,
         display_root: call.display_root,
-        read_checks: &read_text,
+        read_checks: &read_checks,
         stdin: call.stdin,
         cancelled: call.cancelled,
     })

@@ -15,8 +15,8 @@ use super::{clipped, visible};
 use crate::limits::FILE_BYTES;
 use crate::outcome::{Failure, Place};
 
-/// The bytes of a regular file within the size limit.
-pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+/// A regular file within the size limit, and a buffer that will hold it.
+fn open(path: &Path) -> io::Result<(impl Read, Vec<u8>)> {
     // Opening a named pipe would block, and a device may never end.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
@@ -28,25 +28,31 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
             "it is larger than the file size limit of {limit}"
         )));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)?.take(FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let buffer = Vec::with_capacity(metadata.len() as usize + 1);
+    Ok((File::open(path)?.take(FILE_BYTES), buffer))
+}
+
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = open(path)?;
+    file.read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass through.
-pub fn decode(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut text = Vec::with_capacity(bytes.len() + 1);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
+pub fn decoder(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(bytes)
-        .read_to_end(&mut text)?;
-    Ok(text)
+}
+
+pub fn decode(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    decoder(bytes).read_to_end(&mut text).map(|_| text)
 }
 
 pub fn read_text(path: &Path) -> io::Result<Vec<u8>> {
-    decode(&read_bytes(path)?)
+    let (file, mut text) = open(path)?;
+    decoder(file).read_to_end(&mut text).map(|_| text)
 }
 
 pub struct Source {

@@ -44,7 +44,7 @@ config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 't
         ),
         ("pipefail.t", "RUN: false | cat", "fail"),
         ("dollar.t", "RUN: test $WHERE = '$WHERE'", "pass"),
-        ("beside.t", "RUN: test -f Inputs/a.t", "pass"),
+        ("scratch.t", "RUN: test . -ef %T", "pass"),
         ("off/in/a.t", "RUN: false", "skip"),
         (
             "a[1]/in/a.u",

@@ -1,10 +1,10 @@
 //! `--resume`.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Project, eventually, installed};
+use crate::support::{Project, eventually};
 
 /// Each test notes that it ran. `regress2/b.txt` waits for the file `go`.
 fn project_with(binary: &str) -> Project {
@@ -107,7 +107,7 @@ fn it_refuses_when_anything_has_changed() {
 #[test]
 #[cfg(linux_glibc)]
 fn a_library_is_part_of_the_binary() {
-    if !installed("cc") {
+    if !crate::support::installed("cc") {
         return;
     }
     let project = project_with("./front");
@@ -118,7 +118,7 @@ fn a_library_is_part_of_the_binary() {
     project.write("front.c", "#include <unistd.h>\nconst char *script(void);\nint main(int n, char **args) { return execv(script(), args); }");
     let cc = |args: &str| {
         assert!(
-            Command::new("cc")
+            std::process::Command::new("cc")
                 .args(args.split(' '))
                 .current_dir(project.path(""))
                 .status()

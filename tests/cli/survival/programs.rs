@@ -79,3 +79,48 @@ fn a_scratch_folder_is_emptied_whatever_became_of_it() {
     let left: Vec<_> = left.map(|entry| entry.unwrap().file_name()).collect();
     assert_eq!(left, ["bin"]);
 }
+
+#[test]
+fn a_scratch_folder_is_new_whatever_the_test_before_did_to_its_own() {
+    let project = crate::support::Project::new("suites: { lit: { preset: lit } }");
+    let is_new = "RUN: ls -A | count 0\nRUN: stat -c %%a . | grep -x 700\n";
+    for (number, deed) in [
+        "true",
+        "touch left",
+        "true",
+        "chmod 777 .",
+        "true",
+        "false",
+        "true",
+    ]
+    .iter()
+    .enumerate()
+    {
+        project.write(format!("{number}.test"), format!("{is_new}RUN: {deed}\n"));
+    }
+    project
+        .run("-j1")
+        .says("6 pass, 1 fail")
+        .says("`false` exited with 1");
+    let slot = std::fs::read_dir(project.path(".regress/scratch/0")).unwrap();
+    let mut left: Vec<_> = slot.map(|entry| entry.unwrap().file_name()).collect();
+    left.sort();
+    assert_eq!(left, ["5", "bin"]);
+}
+
+#[test]
+fn filecheck_reads_pipes_and_cannot_outlast_the_limit_on_a_device() {
+    let project = crate::support::Project::new("suites: { lit: { preset: lit } }");
+    project.write(
+        "pipe.test",
+        "RUN: echo done | FileCheck <(echo 'X: done') --check-prefix=X\n",
+    );
+    project.write(
+        "device.test",
+        "RUN: FileCheck %s --input-file=/dev/ptmx\nCHECK: never\n",
+    );
+    project.run("pipe.test").gives(&[("pipe.test", "pass")]);
+    project
+        .run("device.test --timeout 0.3s")
+        .gives(&[("device.test", "timeout")]);
+}
