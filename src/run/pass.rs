@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, Receiver, Sender};
-use tokio::time::{MissedTickBehavior, interval};
+use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::queue::{Job, Queue, Started};
 use super::repeat::{conclude, settle};
@@ -21,6 +21,9 @@ use crate::outcome::{FORMAT_VERSION, Failure, Outcome, RunOutcome, Selection, St
 use crate::process::{affordable_jobs, interrupt};
 
 const TICK: Duration = Duration::from_millis(100);
+/// Waking for each result of a long pass would take a core from a test, so they gather this long.
+const BATCH: Duration = Duration::from_millis(5);
+const UNBATCHED_RESULTS: usize = 100;
 /// Results wait here when a report is slow to take them.
 const WAITING_RESULTS: usize = 256;
 
@@ -84,6 +87,9 @@ impl Pass<'_> {
                     let Some(outcome) = result else { return Ok(()) };
                     summary.add(&outcome);
                     report.event(Event::Finished(&outcome))?;
+                    if results.is_empty() && summary.total.tests() > UNBATCHED_RESULTS {
+                        sleep(BATCH).await;
+                    }
                 }
                 _ = ticks.tick() => {
                     let oldest = running.iter().filter_map(|slot| *slot.lock().unwrap()).min_by_key(|&(_, since)| since);
