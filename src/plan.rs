@@ -104,7 +104,7 @@ pub struct ExpectedExit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExitRule {
     Exactly(Exit),
-    /// A signal does not satisfy it.
+    /// A signal does not satisfy it, nor do the 126 and 127 of a script that cannot start its program.
     Nonzero,
     Any,
 }
@@ -124,7 +124,7 @@ impl ExitRule {
     pub fn accepts(self, exit: Exit) -> bool {
         match self {
             ExitRule::Exactly(wanted) => exit == wanted,
-            ExitRule::Nonzero => matches!(exit, Exit::Code(code) if code != 0),
+            ExitRule::Nonzero => matches!(exit, Exit::Code(1..=125 | 128..)),
             ExitRule::Any => true,
         }
     }

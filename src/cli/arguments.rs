@@ -17,6 +17,7 @@ use crate::driver::Target;
 use crate::paths::anchored;
 use crate::report::{Outputs, Verbosity};
 use crate::shell;
+use crate::text::closest;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Settings")]
@@ -180,6 +181,9 @@ impl Select {
             .first()
             .and_then(|word| word.to_str()?.parse::<u32>().ok());
         let paths = &self.words[usize::from(level.is_some())..];
+        paths
+            .iter()
+            .try_for_each(|path| refuse_misplaced_word(path))?;
         let mut target = self.setup.target(paths)?;
         target.wanted.levels = match (level, self.only_level) {
             (Some(level), Some(only)) if only > level => {
@@ -206,6 +210,24 @@ impl Select {
             at_default_level: false,
             ..self.target()?
         })
+    }
+}
+
+/// A level or a subcommand that is misspelt, or does not come first, would be taken for a path.
+fn refuse_misplaced_word(path: &Path) -> Result<()> {
+    let Some(word) = path.to_str().filter(|_| path.symlink_metadata().is_err()) else {
+        return Ok(());
+    };
+    if word.parse::<u32>().is_ok() {
+        bail!("{word} does not exist; a level comes before the paths");
+    }
+    let cli = <super::Cli as clap::CommandFactory>::command();
+    let names = cli.get_subcommands().map(clap::Command::get_name);
+    match closest(word, names, 1 + usize::from(word.len() > 4)) {
+        Some(name) => bail!(
+            "{word} does not exist; did you mean `regress {name}`? A command comes before its options"
+        ),
+        None => Ok(()),
     }
 }
 

@@ -89,7 +89,7 @@ fn call(answer: Option<&Path>, args: Vec<OsString>, choices: &Choices) -> Result
     let environment =
         Environment::inherited().with(&OPTION_VARIABLES.map(|name| (name.into(), None)));
     run_helper(&words, &environment).context(
-        "cannot run python3, which a lit configuration needs; a levels.yaml from `regress init` would not",
+        "a lit configuration needs Python: install it, or write a levels.yaml with `preset: lit`. Cannot run python3",
     )
 }
 

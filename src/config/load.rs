@@ -18,7 +18,9 @@ const HOW_TO_START: &str = "there is no levels.yaml or lit configuration here or
 
   regress init                               look at this folder and write a levels.yaml
   regress 0 --preset cvc5 --binary PATH      run a CVC4 or cvc5 suite as it is
-  regress --run './compiler %s' tests/*.c    run a command on each file";
+  regress --run './compiler %s' tests/*.c    run a command on each file
+
+--preset and --run are not remembered, so give them every time.";
 
 /// The budgets of levels 0 to 3 when the file gives none. Level 4 takes the rest.
 const BUDGET_SECONDS: [u64; 4] = [1, 5, 10, 100];

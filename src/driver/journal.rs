@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::discover::Test;
 use crate::events::{Event, Report};
 use crate::history::{History, Latest, Recorder};
-use crate::process::Launcher;
+use crate::run::Engine;
 
 pub struct Journal<'a> {
     started: SystemTime,
@@ -58,8 +58,10 @@ impl<'a> Journal<'a> {
         resumed: Option<i64>,
         fingerprint: &Fingerprint,
         tests: usize,
-        launcher: &'a Launcher,
+        engine: &'a Engine,
     ) {
+        let choices = &engine.config.choices;
+        let is_partial = !choices.testers.is_empty() || !choices.skipped_testers.is_empty();
         let begin = |history: &History| {
             let command = crate::shell::join(&std::env::args_os().skip(1).collect::<Vec<_>>());
             history.begin(
@@ -73,7 +75,12 @@ impl<'a> Journal<'a> {
             match std::mem::replace(&mut self.state, State::Broken(anyhow!("it is closed"))) {
                 State::Open(history) if tests > 0 => {
                     match resumed.map_or_else(|| begin(&history), Ok) {
-                        Ok(pass) => State::Recording(Recorder::new(history, pass, launcher)),
+                        Ok(pass) => State::Recording(Recorder::new(
+                            history,
+                            pass,
+                            &engine.launcher,
+                            is_partial,
+                        )),
                         Err(error) => State::Broken(error),
                     }
                 }

@@ -119,9 +119,6 @@ pub fn run(request: &Request) -> Result<Ended> {
     chosen.put_in_order(&engine, &request.changed);
     engine.check_programs(&chosen.tests)?;
 
-    let mut reports = request
-        .outputs
-        .open(&config.base, config.suites.len() > 1)?;
     let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
     let done: HashSet<_> = carried.iter().map(identity).collect();
     handed.retain(|outcome| !done.contains(&identity(outcome)));
@@ -130,8 +127,11 @@ pub fn run(request: &Request) -> Result<Ended> {
         bail!("{}", chosen.why_empty);
     }
 
+    let mut reports = request
+        .outputs
+        .open(&config.base, config.suites.len() > 1)?;
     let resumed = interrupted.map(|earlier| earlier.pass.id);
-    journal.start_recording(resumed, &fingerprint, tests, &engine.launcher);
+    journal.start_recording(resumed, &fingerprint, tests, &engine);
     let mut summary = Summary {
         may_be_empty: chosen.may_be_empty,
         ..Summary::default()
@@ -196,7 +196,12 @@ pub fn replay(
 
 fn closing_notes(summary: &Summary, request: &Request, carried: usize) -> Vec<String> {
     let is_cut_short = summary.not_run > 0;
+    let ignores_the_test = matches!(&request.target.origin, Origin::Options { run: Some(run), .. } if !run.contains('%'));
     let notes = [
+        (
+            ignores_the_test,
+            "the command never names the test; add %s, or < %s".to_owned(),
+        ),
         (
             is_cut_short && interrupt::happened(),
             "interrupted; add --resume to run the rest".to_owned(),

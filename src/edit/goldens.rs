@@ -22,6 +22,13 @@ pub fn edits(trial: &Trial, settings: &Settings, force: bool) -> Result<Vec<Edit
         };
         if !force {
             refuse_swap(&golden.decoded(), output, &settings.opposites)?;
+            if output.is_empty() && !golden.decoded().is_empty() {
+                return Err(format!(
+                    "the program printed nothing, which would empty {}; --force accepts that",
+                    golden.name
+                )
+                .into());
+            }
         }
         edits.push(holding(golden, output));
     }

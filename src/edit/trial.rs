@@ -95,7 +95,10 @@ pub fn observe(
             ..Options::default()
         },
     );
-    engine.discard_scratch(run);
+    // A refusal shows the `rerun:` line of a failed run.
+    if attempt.failures.is_empty() {
+        engine.discard_scratch(run);
+    }
     let reason = match attempt.status {
         _ if attempt.stopped => "it was interrupted",
         _ if may_fork && attempt.usage.lost_server => return observe(engine, test, run, false),

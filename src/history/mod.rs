@@ -27,7 +27,7 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS results_by_pass ON results (pass);
     CREATE TABLE IF NOT EXISTS latest (
         suite TEXT NOT NULL, test TEXT NOT NULL, status TEXT NOT NULL, seconds REAL NOT NULL,
-        pass INTEGER NOT NULL, PRIMARY KEY (suite, test)) WITHOUT ROWID;";
+        pass INTEGER NOT NULL, failed_testers TEXT NOT NULL, PRIMARY KEY (suite, test)) WITHOUT ROWID;";
 
 pub struct History {
     connection: Connection,

@@ -17,12 +17,22 @@ const KEPT_BYTES: i64 = 128 << 20;
 /// A test that none of this many passes ran is forgotten.
 const REMEMBERED_PASSES: i64 = 5000;
 
+/// A failure stands until the testers that failed have run again.
+const UPDATE_LATEST: &str = "
+    INSERT INTO latest VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+    ON CONFLICT DO UPDATE SET status = ?3, seconds = ?4, pass = ?5, failed_testers = ?6
+    WHERE NOT ?7 OR NOT EXISTS (
+        SELECT value FROM json_each(failed_testers) EXCEPT SELECT value FROM json_each(?8))";
+
 struct Pending {
     suite: String,
     test: String,
     status: Status,
     seconds: f64,
     is_bad: bool,
+    /// As JSON arrays.
+    testers: String,
+    failed_testers: String,
     line: String,
 }
 
@@ -31,6 +41,8 @@ pub struct Recorder<'a> {
     history: History,
     pass: i64,
     launcher: &'a Launcher,
+    /// The user has left testers out.
+    is_partial: bool,
     pending: Vec<Pending>,
     error: Option<anyhow::Error>,
 }
@@ -54,8 +66,14 @@ impl History {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(history: History, pass: i64, launcher: &'a Launcher) -> Recorder<'a> {
+    pub fn new(
+        history: History,
+        pass: i64,
+        launcher: &'a Launcher,
+        is_partial: bool,
+    ) -> Recorder<'a> {
         Recorder {
+            is_partial,
             history,
             pass,
             launcher,
@@ -77,7 +95,13 @@ impl<'a> Recorder<'a> {
             return;
         };
         let (suite, test) = (outcome.suite.clone(), outcome.test.clone());
+        let testers = |least: Status| {
+            let runs = outcome.runs.iter().filter(|run| run.status >= least);
+            serde_json::Value::from_iter(runs.map(|run| &*run.tester)).to_string()
+        };
         self.pending.push(Pending {
+            testers: testers(Status::Skip),
+            failed_testers: testers(Status::Flaky),
             suite,
             test,
             status: outcome.status,
@@ -103,10 +127,11 @@ impl<'a> Recorder<'a> {
                 each.status.name(),
                 each.seconds,
                 self.pass,
+                &each.failed_testers,
+                self.is_partial,
+                &each.testers,
             );
-            writing
-                .prepare_cached("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?)")?
-                .execute(latest)?;
+            writing.prepare_cached(UPDATE_LATEST)?.execute(latest)?;
         }
         let bad = self.pending.iter().filter(|each| each.is_bad).count() as i64;
         let bytes = self

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::github::Github;
 use super::html::Html;
@@ -62,6 +62,15 @@ impl Outputs {
             (&self.tap, |out| Box::new(Tap::new(out))),
             (&self.html, |out| Box::new(Html::new(out))),
         ];
+        // `report --html *.jsonl` would take the first input for the page's name.
+        let others = [&self.junit, &self.tap, &self.html].into_iter().flatten();
+        for path in others.filter(|path| path.extension() == Some("jsonl".as_ref())) {
+            ensure!(
+                !path.is_file(),
+                "that would overwrite the JSON report {}; give the new report a name of its own",
+                visible_path(path)
+            );
+        }
         let mut files = Vec::new();
         for (path, make) in kinds {
             if let Some(path) = path {

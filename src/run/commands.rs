@@ -62,7 +62,14 @@ impl Runner<'_> {
             End::Missing(name) if run.rules.optional && !is_scrubber => {
                 return Err(Stop::Skip(format!("`{name}` was not found")));
             }
-            End::Missing(name) => (Status::Error, format!("the program `{name}` was not found")),
+            End::Missing(name) => (Status::Error, {
+                let hint = if name.contains('/') {
+                    ""
+                } else {
+                    "; put its folder on PATH, or under `path` in levels.yaml"
+                };
+                format!("the program `{name}` was not found{hint}")
+            }),
             End::Broken(problem) => (Status::Error, problem.clone()),
         };
         let (stdout, stderr) = (execution.stdout.ends()?, execution.stderr.ends()?);

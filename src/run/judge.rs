@@ -34,7 +34,7 @@ pub fn wanted_exit(rule: ExitRule) -> String {
     match rule {
         ExitRule::Exactly(Exit::Code(code)) => format!("exit with {code}"),
         ExitRule::Exactly(Exit::Signal(signal)) => format!("die by signal {signal}"),
-        ExitRule::Nonzero => "exit with a status other than 0".to_owned(),
+        ExitRule::Nonzero => "exit with a status other than 0, 126 and 127".to_owned(),
         ExitRule::Any => "end in any way".to_owned(),
     }
 }

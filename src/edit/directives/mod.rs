@@ -83,7 +83,7 @@ fn agreed(trial: &Trial) -> Result<(&Run, Behaviour), Refusal> {
                 continue;
             };
             let reason = format!(
-                "the tester `{}` fails, and no directive speaks for it",
+                "the tester `{}` fails, and no directive speaks for it; if the test is right, give it a DISABLE-TESTER line",
                 run.tester
             );
             return Err(Refusal::because_of(reason, Some(failure)));
@@ -110,8 +110,9 @@ fn agreed(trial: &Trial) -> Result<(&Run, Behaviour), Refusal> {
 fn refuse_crash(exit: Exit, force: bool) -> Result<(), Refusal> {
     let hint = match exit {
         Exit::Signal(_) => "",
-        // A script in front of the program reports a crash as 128 and the signal's number.
-        Exit::Code(132..=139) if !force => "; --force accepts the status",
+        // A script in front of the program reports a crash as 128 and the signal's number,
+        // and a program that it cannot start as 126 or 127.
+        Exit::Code(126 | 127 | 132..=139) if !force => "; --force accepts the status",
         Exit::Code(_) => return Ok(()),
     };
     Err(format!("the program {exit}, a crash that no EXIT line expects{hint}").into())

@@ -99,3 +99,27 @@ fn ctrl_c_takes_back_an_edit_that_is_not_yet_proven() {
         assert_eq!(contents(&project), before);
     }
 }
+
+#[test]
+fn a_program_that_is_missing_or_silent_is_not_blessed_without_force() {
+    let project = crate::support::Project::new(crate::support::SH_SUITE);
+    let test = "# EXPECT: sat\nno-such-solver\n";
+    project
+        .write("a.sh", test)
+        .regress("bless")
+        .exits(1)
+        .says("exited with 127");
+    assert_eq!(project.read("a.sh"), test);
+
+    project.write(
+        "levels.yaml",
+        "suites: { s: { include: '*.in', run: cat %s, golden: '%s.out' } }",
+    );
+    project.write("a.in", "").write("a.in.out", "all of it\n");
+    project
+        .regress("bless")
+        .exits(1)
+        .says("would empty a.in.out");
+    project.regress("bless --force").exits(0);
+    assert_eq!(project.read("a.in.out"), "");
+}

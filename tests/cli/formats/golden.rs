@@ -118,3 +118,28 @@ fn placeholders_are_shared_and_can_be_shadowed() {
     project.write("in/out", "a.sh own short long 100%\n");
     check_in(&project, "", &[("in/a.sh", "", "pass")]);
 }
+
+#[test]
+fn a_script_that_cannot_start_the_compiler_rejects_nothing() {
+    let project = crate::support::Project::new(
+        "suites: { s: { include: '*.in', run: ./front %s, exit: nonzero } }",
+    );
+    project
+        .write("a.in", "")
+        .script("front", "no-such-compiler \"$1\"");
+    project
+        .run("")
+        .gives(&[("a.in", "fail")])
+        .says("exited with 127");
+}
+
+#[test]
+fn nothing_runs_after_a_step_that_failed() {
+    let config = "suites: { s: { include: '*.in', run: cat %s, golden: '%s.out', checks: [{ run: touch %S/ran }] } }";
+    let project = crate::support::Project::new(config);
+    project
+        .write("a.in", "CHECK: a\n")
+        .write("a.in.out", "other\n");
+    project.run("").gives(&[("a.in", "fail")]);
+    assert!(!project.path("ran").exists());
+}

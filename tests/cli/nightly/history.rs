@@ -236,3 +236,38 @@ fn a_report_never_overwrites_a_test() {
         .says("would overwrite levels.yaml");
     assert_eq!(project.read("t00.sh"), FAILS);
 }
+
+#[test]
+fn a_pass_under_one_tester_does_not_clear_a_failure_under_another() {
+    let project = Project::new(&format!(
+        "testers: {{ strict: {{ args: [-u] }} }}\n{SH_SUITE}"
+    ));
+    project
+        .write("a.sh", "# EXIT: 0\n: $unset\n")
+        .run("")
+        .exits(1);
+    project.run("--tester base").exits(0);
+    project
+        .run("--failed")
+        .gives(&[("a.sh", "fail")])
+        .says("old");
+    project
+        .write("a.sh", PASSES)
+        .run("--tester strict")
+        .exits(0);
+    project.run("--failed").gives(&[]);
+}
+
+#[test]
+fn a_mistake_does_not_cost_an_earlier_report() {
+    let project = numbered(2);
+    project.regress("--json 1.jsonl").exits(1);
+    let report = project.read("1.jsonl");
+    project.write("2.jsonl", &report);
+    project
+        .regress("report --html 1.jsonl 2.jsonl")
+        .exits(2)
+        .says("would overwrite");
+    project.regress("--json 1.jsonl --filter nothing").exits(2);
+    assert_eq!(project.read("1.jsonl"), report);
+}

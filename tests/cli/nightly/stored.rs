@@ -16,9 +16,9 @@ const HISTORY: &str = "
     CREATE INDEX results_by_pass ON results (pass);
     CREATE TABLE latest (
         suite TEXT NOT NULL, test TEXT NOT NULL, status TEXT NOT NULL, seconds REAL NOT NULL,
-        pass INTEGER NOT NULL, PRIMARY KEY (suite, test)) WITHOUT ROWID;
+        pass INTEGER NOT NULL, failed_testers TEXT NOT NULL, PRIMARY KEY (suite, test)) WITHOUT ROWID;
     INSERT INTO passes VALUES (1, 1798761600000000, '0 -v', '{}', 1, '[]', 1, 1, 500);
-    INSERT INTO latest VALUES ('sh', 'a.sh', 'flaky', 0.5, 1);
+    INSERT INTO latest VALUES ('sh', 'a.sh', 'flaky', 0.5, 1, '[\"base\"]');
     PRAGMA user_version = 1;";
 
 fn stored() -> [Value; 1] {

@@ -107,3 +107,78 @@ fn help_fits_one_screen() {
     );
     assert!(help.contains("regress [LEVEL] [PATH]..."));
 }
+
+#[test]
+fn a_word_in_the_wrong_place_gets_a_hint() {
+    let project = super::numbered(1);
+    project
+        .regress("blss")
+        .exits(2)
+        .says("did you mean `regress bless`?");
+    project
+        .regress("-j1 list")
+        .exits(2)
+        .says("did you mean `regress list`?");
+    project
+        .regress("t00.sh 0")
+        .exits(2)
+        .says("a level comes before the paths");
+    project
+        .regress("--run true t00.sh")
+        .says("never names the test");
+}
+
+#[test]
+fn a_wrong_exit_names_the_right_one_unless_that_is_0() {
+    let project = Project::new(SH_SUITE);
+    project
+        .write("a.sh", "# EXIT: 0\nexit 3\n")
+        .write("b.sh", "# EXIT: 4\nexit 3\n");
+    project.run("a.sh").says("`sh` exited with 3\n");
+    project
+        .run("b.sh")
+        .says("`sh` exited with 3, and it must exit with 4\n");
+}
+
+#[test]
+fn a_scrubbed_stream_is_shown_before_its_scrubber_too() {
+    let project = Project::new(SH_SUITE);
+    project.write("a.sh", "# SCRUBBER: tr a b\n# EXPECT: c\necho a\n");
+    project
+        .run("")
+        .says("stdout before the scrubber\n    | a\n")
+        .says("rerun: sh a.sh | tr a b\n");
+}
+
+#[test]
+fn a_failed_check_is_recorded_beside_its_run_line() {
+    let project = Project::new("suites: { lit: { preset: lit } }");
+    let ran = project
+        .write("in/a.test", "RUN: echo a | FileCheck %s\n\nCHECK: b\n")
+        .run("");
+    let failure = &ran.result("in/a.test")["runs"][0]["failures"][0];
+    assert_eq!(
+        (&failure["place"]["line"], &failure["check"]["line"]),
+        (&1.into(), &3.into())
+    );
+    assert_eq!(failure["check"]["file"], "in/a.test");
+}
+
+#[test]
+fn a_golden_file_and_an_artifact_check_show_where_they_differ() {
+    let config = "suites: { s: { include: '*.in', run: cat %s, golden: '%s.out', checks: [{ run: echo made }] } }";
+    let project = Project::new(config);
+    project
+        .write("a.in", "one\ntwo\n")
+        .write("a.in.out", "one\n2\n");
+    project
+        .run("a.in")
+        .says("--> a.in.out:2")
+        .says("    - 2\n    + two\n");
+    let ran = project.write("b.in", "\nCHECK: lost\n").run("b.in");
+    ran.says("  FileCheck\n").says("--> b.in:2");
+    assert_eq!(
+        ran.result("b.in")["runs"][0]["failures"][0]["check"]["line"],
+        2
+    );
+}
