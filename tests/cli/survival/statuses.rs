@@ -101,3 +101,64 @@ fn the_runs_of_one_test_are_made_at_the_same_time() {
     let args: Vec<_> = runs.iter().map(|run| &run["args"]).collect();
     assert_eq!(args, ["-a", "-f", "-u"]);
 }
+
+#[test]
+fn an_outcome_keeps_its_reason_its_times_and_its_count_of_failures() {
+    let config = format!("skip-when: [{{ exit: 77 }}]\n{}", crate::support::SH_SUITE);
+    let project = crate::support::Project::new(&config);
+    project
+        .write("skip.sh", "# EXIT: 0\nexit 77\n")
+        .write("known.sh", "# XFAIL: not yet\n# EXIT: 1\n");
+    project.write(
+        "twice.sh",
+        "# COMMAND-LINE: -e\n# COMMAND-LINE: -u\n# EXIT: 0\nsleep 0.05\n",
+    );
+    let ran = project.run("");
+    assert_eq!(ran.result("skip.sh")["reason"], "it exited with 77");
+    assert_eq!(ran.result("known.sh")["reason"], "not yet");
+    let twice = ran.result("twice.sh");
+    let [whole, first, second] =
+        [twice, &twice["runs"][0], &twice["runs"][1]].map(|part| part["seconds"].as_f64().unwrap());
+    assert!(
+        first >= 0.05 && second >= 0.05 && (whole - first - second).abs() < 1e-5,
+        "{twice}"
+    );
+
+    project.write(
+        "odd.sh",
+        "# EXIT: 0\necho >>count; [ $(wc -l <count) = 1 ]\n",
+    );
+    project
+        .run("odd.sh --repeat 4")
+        .gives(&[("odd.sh", "flaky")])
+        .says("it failed 3 times in 4");
+}
+
+#[test]
+fn a_pipeline_is_judged_by_the_stage_that_is_to_blame() {
+    let config =
+        "suites: { lit: { preset: lit, overrides: [{ match: 'last*', pipefail: false }] } }";
+    let project = crate::support::Project::new(config);
+    project
+        .write("last-passes.test", "RUN: false | cat\n")
+        .write("last-fails.test", "RUN: true | cat | false\n");
+    project.write("unstartable.test", "RUN: not sh -c 'exit 127'\n");
+    project.write("assigned.test", "RUN: A=b printenv A | grep -x b\n");
+    project.write("reader-left.test", "RUN: yes | sh -c 'exit 3'\n");
+    project.write(
+        "writer-failed.test",
+        "RUN: sh -c 'echo a; exit 4' | FileCheck %s\nCHECK: b\n",
+    );
+    let ran = project.run("");
+    ran.gives(&[
+        ("last-passes.test", "pass"),
+        ("last-fails.test", "fail"),
+        ("unstartable.test", "fail"),
+        ("assigned.test", "pass"),
+        ("reader-left.test", "fail"),
+        ("writer-failed.test", "fail"),
+    ]);
+    ran.says("`sh` exited with 3")
+        .says("`sh` exited with 4")
+        .never_says("the check in line");
+}
