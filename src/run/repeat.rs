@@ -59,7 +59,6 @@ pub fn settle(
     if !is_bad(&result) {
         engine.discard_scratch(run);
     }
-    let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
     Some(RunOutcome {
         tester: run.tester.clone(),
         status: if result.status == Status::Fail && plan.known_failure.is_some() {
@@ -165,7 +164,7 @@ pub fn conclude(outcome: &mut Outcome, plan: &Plan) {
         .map(|run| run.status)
         .max()
         .unwrap_or_default();
-    outcome.seconds = (outcome.runs.iter().map(|run| run.seconds).sum::<f64>() * 1e6).round() / 1e6;
+    outcome.seconds = rounded(outcome.runs.iter().map(|run| run.seconds).sum());
     match (&plan.known_failure, outcome.status) {
         (_, Status::Skip) => {
             outcome.reason = outcome.runs.iter().find_map(|run| run.reason.clone())
@@ -181,4 +180,9 @@ pub fn conclude(outcome: &mut Outcome, plan: &Plan) {
         (Some(known), Status::Xfail) => outcome.reason = Some(known.reason.clone()),
         _ => {}
     }
+}
+
+/// To a microsecond, which keeps reports short.
+fn rounded(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
 }

@@ -108,5 +108,6 @@ fn checks_that_are_not_ours_are_refused() {
 #[test]
 fn an_empty_output_does_not_erase_the_checks() {
     let test = regenerated(DOUBLE, &[("CHECK", DOUBLE)]);
-    assert!(refusal(&test, &[("CHECK", "")]).contains("none of the test's functions"));
+    assert!(refusal(&test, &[("CHECK", "")]).contains("has gone from the output"));
+    assert!(refusal(DOUBLE, &[("CHECK", "")]).contains("none of the test's functions"));
 }
