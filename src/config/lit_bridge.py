@@ -12,10 +12,12 @@ import os
 import re
 import runpy
 import sys
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-Keys = dict[str, Any]
-Parts = tuple[str, ...]
+# LLVM still supports Python 3.8, which cannot evaluate these.
+if TYPE_CHECKING:
+    Keys = dict[str, Any]
+    Parts = tuple[str, ...]
 
 
 def import_lit(launchers: list[str]) -> Keys:
