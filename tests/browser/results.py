@@ -94,5 +94,6 @@ class Regress:
         made = self.folder / f"report.{kind}"
         command = [os.environ["REGRESS"], *args, f"--{kind}", made.name]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
-        assert done.returncode in (0, 1), done.stderr
+        all_skipped = b"nothing was tested" in done.stdout
+        assert done.returncode in ((2,) if all_skipped else (0, 1)), done.stderr
         return made
