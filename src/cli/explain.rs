@@ -33,7 +33,7 @@ pub fn main(args: Args) -> Result<u8> {
     let (mut text, mut status) = (String::new(), 0);
     for test in &found.tests {
         let (suite, settings) = (&config.suites[test.suite], engine.settings(test));
-        let format = format!("{:?}", suite.format).to_lowercase();
+        let format = suite.format.name();
         writeln!(
             text,
             "{}\n  suite {}, format {format}, level {}",

@@ -17,6 +17,18 @@ pub enum Format {
     Golden,
 }
 
+impl Format {
+    /// As `levels.yaml` writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Directives => "directives",
+            Format::Lit => "lit",
+            Format::Expects => "expects",
+            Format::Golden => "golden",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Typos {

@@ -190,7 +190,7 @@ fn refuse_idle_keys(format: Format, keys: &Keys) -> Result<()> {
     {
         Some((key, ..)) => bail!(
             "the {} format does not read `{key}`; remove it",
-            format!("{format:?}").to_lowercase()
+            format.name()
         ),
         None => Ok(()),
     }

@@ -120,10 +120,9 @@ impl Chosen {
         let has_changed = |test: &Test| {
             !changed.is_empty()
                 && engine
-                    .companions(test)
-                    .into_iter()
-                    .chain([test.path(engine.config)])
-                    .any(|file| changed.contains(&file))
+                    .files_of(test)
+                    .iter()
+                    .any(|file| changed.contains(file))
         };
         self.rearrange(|pairs| {
             pairs.sort_by_cached_key(|(test, latest)| {

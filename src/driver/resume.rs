@@ -3,7 +3,7 @@
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -11,6 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Target, library_path};
+use crate::config::Settings;
 use crate::discover::{Test, Wanted};
 use crate::formats::first_program;
 use crate::history::{History, PastPass};
@@ -39,9 +40,9 @@ impl Fingerprint {
         };
         let mut files = DefaultHasher::new();
         for test in tests {
-            (test.identity(config), test.level, stamp(&test.path(config))).hash(&mut files);
+            (test.identity(config), test.level).hash(&mut files);
             engine
-                .companions(test)
+                .files_of(test)
                 .iter()
                 .for_each(|file| stamp(file).hash(&mut files));
         }
@@ -54,12 +55,10 @@ impl Fingerprint {
             .hash(&mut settings);
         for test in tests.iter().unique_by(|test| test.suite) {
             let own = engine.settings(test);
-            let program =
-                first_program(&own).and_then(|word| own.environment.find_program(&word, &own.home));
             (
                 &own.args,
                 &own.run,
-                program,
+                binary_of(&own),
                 std::env::var_os("PATH"),
                 own.environment.get("LD_LIBRARY_PATH"),
             )
@@ -128,12 +127,7 @@ impl Interrupted {
         let binaries = tests
             .iter()
             .unique_by(|test| test.suite)
-            .filter_map(|test| {
-                let settings = engine.settings(test);
-                settings
-                    .environment
-                    .find_program(&first_program(&settings)?, &settings.home)
-            });
+            .filter_map(|test| binary_of(&engine.settings(test)));
         let programs: Vec<_> = self.pass.programs.iter().cloned().chain(binaries).collect();
         let binary = with_libraries(&programs, &library_path(engine, tests));
         let obstacle = if let Some(file) = binary
@@ -153,6 +147,12 @@ impl Interrupted {
             visible(&self.pass.command)
         )
     }
+}
+
+fn binary_of(settings: &Settings) -> Option<PathBuf> {
+    settings
+        .environment
+        .find_program(&first_program(settings)?, &settings.home)
 }
 
 /// By the time of the last change to the file or its link, which no build tool can set back.

@@ -75,9 +75,7 @@ impl<'a> Inputs<'a> {
         let workspace = Workspace::planned(&config.home);
         let engine = Engine::new(config, &workspace);
         let tests = discover(config, &Wanted::ALL).unwrap_or_default().tests;
-        let of_tests = tests
-            .iter()
-            .flat_map(|test| [vec![test.path(config)], engine.companions(test)]);
+        let of_tests = tests.iter().map(|test| engine.files_of(test));
         let is_notified = |file: &PathBuf| {
             !file.is_symlink()
                 && config

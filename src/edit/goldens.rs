@@ -11,7 +11,7 @@ use super::opposites::refuse_swap;
 use super::trial::Trial;
 use crate::config::Settings;
 use crate::plan::{Expectation, ExpectedText, Step};
-use crate::text::decode;
+use crate::text::{decode, with_lf};
 
 pub fn edits(trial: &Trial, settings: &Settings, force: bool) -> Result<Vec<Edit>, Refusal> {
     let outputs = outputs(trial)?;
@@ -75,14 +75,10 @@ fn outputs(trial: &Trial) -> Result<HashMap<&Path, &[u8]>, Refusal> {
 /// Text is saved as the file was. Output that this would alter is saved byte for byte.
 fn holding(golden: &Snapshot, output: &[u8]) -> Edit {
     let text = with_lf(output);
-    let is_plain = !text.contains_str("\r\n") && decode(&text).is_ok_and(|same| same == text);
+    let is_plain = !text.contains_str("\r\n") && decode(&text).is_ok_and(|same| text == same);
     if with_lf(golden.saved()) == text {
         return golden.with_bytes(golden.saved().to_vec());
     }
     let as_text = golden.with_text(&text).ok().filter(|_| is_plain);
     as_text.unwrap_or_else(|| golden.with_bytes(output.to_vec()))
-}
-
-fn with_lf(text: &[u8]) -> Vec<u8> {
-    text.replace("\r\n", "\n")
 }

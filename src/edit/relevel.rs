@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::file::{Snapshot, name_in};
 use super::journal::{Journal, all_or_nothing};
-use super::sharing::{Readers, files_of};
+use super::sharing::Readers;
 use super::trial::Trial;
 use super::{Refusal, list};
 use crate::config::Config;
@@ -85,9 +85,10 @@ pub(super) fn move_files(
     moved: &Test,
     journal: &mut Journal,
 ) -> Result<(), Refusal> {
-    let pairs = files_of(engine, test)
+    let pairs = engine
+        .files_of(test)
         .into_iter()
-        .zip(files_of(engine, moved));
+        .zip(engine.files_of(moved));
     for (from, to) in pairs.filter(|(from, to)| from != to) {
         if from.symlink_metadata().is_err() {
             // A stray file there would become its expectations.

@@ -7,11 +7,6 @@ use super::file::real;
 use crate::discover::{Test, Wanted, discover};
 use crate::run::Engine;
 
-/// The test, and then its sibling or golden files, whether or not they exist.
-pub fn files_of(engine: &Engine, test: &Test) -> Vec<PathBuf> {
-    [vec![test.path(engine.config)], engine.companions(test)].concat()
-}
-
 /// Which tests read each file, by whatever name.
 pub struct Readers(HashMap<PathBuf, Vec<Test>>);
 
@@ -19,7 +14,7 @@ impl Readers {
     pub fn among(engine: &Engine, tests: &[Test]) -> Readers {
         let mut readers: HashMap<PathBuf, Vec<Test>> = HashMap::new();
         for test in tests {
-            for file in files_of(engine, test).iter().filter(|file| file.exists()) {
+            for file in engine.files_of(test).iter().filter(|file| file.exists()) {
                 readers.entry(real(file)).or_default().push(test.clone());
             }
         }

@@ -2,7 +2,6 @@
 
 use super::Refusal;
 use super::file::Snapshot;
-use super::sharing::files_of;
 use crate::config::Typos;
 use crate::discover::Test;
 use crate::outcome::{Failure, Status};
@@ -31,7 +30,7 @@ impl Trial {
 
     /// With no run made.
     pub fn planned(engine: &Engine, test: &Test) -> Result<Trial, Refusal> {
-        let files = files_of(engine, test).into_iter();
+        let files = engine.files_of(test).into_iter();
         let files = files.map(|file| Snapshot::take(engine.config, &file));
         let files = files.collect::<Result<_, _>>()?;
         let plan = engine

@@ -24,5 +24,5 @@ mod verify;
 
 pub use invocation::{FailedCheck, Invocation, Verdict, run};
 pub use lint::{Finding, check_lines, typos, unused_checks};
-pub use options::{DumpFilter, DumpInput, Options};
+pub use options::{DumpFilter, DumpInput, Options, default_comment_prefixes};
 pub use pattern::literal_pattern;

@@ -7,6 +7,10 @@ use bstr::ByteSlice;
 
 use super::directive::is_prefix_byte;
 
+pub fn default_comment_prefixes() -> Vec<String> {
+    vec!["COM".into(), "RUN".into()]
+}
+
 /// When to show the annotated input. Of several requests, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DumpInput {
@@ -81,7 +85,7 @@ impl Options {
             options.check_prefixes.push("CHECK".into());
         }
         if options.comment_prefixes.is_empty() {
-            options.comment_prefixes = vec!["COM".into(), "RUN".into()];
+            options.comment_prefixes = default_comment_prefixes();
         }
         Ok(options)
     }

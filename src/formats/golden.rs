@@ -139,7 +139,7 @@ pub(super) fn artifact_checks(draft: &Draft) -> Result<Vec<Step>, Failure> {
             !filecheck::check_lines(
                 &source.text,
                 std::slice::from_ref(prefix),
-                &comment_prefixes(),
+                &filecheck::default_comment_prefixes(),
             )
             .is_empty()
         };
@@ -167,10 +167,6 @@ pub(super) fn artifact_checks(draft: &Draft) -> Result<Vec<Step>, Failure> {
     Ok(steps)
 }
 
-fn comment_prefixes() -> [String; 2] {
-    ["COM", "RUN"].map(str::to_owned)
-}
-
 pub(super) fn check_typos(subject: &Subject) -> Vec<Failure> {
     let prefixes: Vec<String> = subject
         .settings
@@ -181,8 +177,12 @@ pub(super) fn check_typos(subject: &Subject) -> Vec<Failure> {
     if prefixes.is_empty() {
         return Vec::new();
     }
-    let findings =
-        filecheck::typos(&subject.source.text, &prefixes, &comment_prefixes()).into_iter();
+    let findings = filecheck::typos(
+        &subject.source.text,
+        &prefixes,
+        &filecheck::default_comment_prefixes(),
+    )
+    .into_iter();
     findings
         .take(super::typos::MOST)
         .map(|found| subject.source.span(found.span).failure(found.message))

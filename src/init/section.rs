@@ -19,7 +19,7 @@ const REJECTED: [&str; 7] = [
 ];
 
 pub fn add(draft: &mut Draft, tree: &Tree, group: &Group, hints: &Hints) {
-    let format = format!("{:?}", group.format).to_lowercase();
+    let format = group.format.name();
     let preset = group.sign.map(|sign| sign.preset.as_str());
     let wish = preset.unwrap_or(group.extensions[0]);
     let numbered = (2..).map(|number| format!("{wish}-{number}"));
@@ -30,7 +30,7 @@ pub fn add(draft: &mut Draft, tree: &Tree, group: &Group, hints: &Hints) {
     _ = writeln!(draft.suites, "  {}:", scalar(&name));
     match preset {
         Some(preset) => draft.key("preset", preset, ""),
-        None => draft.key("format", &format, ""),
+        None => draft.key("format", format, ""),
     }
     let mut found = format!(
         "{} in the {format} format",

@@ -45,7 +45,7 @@ pub fn unused(source: &Arc<Source>, plan: &Plan, settings: &Settings) -> Vec<Fai
             .filter(is_read);
         used.extend(words.map(|word| word.to_str_lossy().into_owned()));
     }
-    let comments = [prefixes.comments, vec!["COM".to_owned(), "RUN".to_owned()]].concat();
+    let comments = [prefixes.comments, filecheck::default_comment_prefixes()].concat();
     let findings = filecheck::unused_checks(&source.text, &used, &comments);
     findings
         .into_iter()

@@ -143,6 +143,11 @@ impl<'a> Engine<'a> {
         )
     }
 
+    /// The test, and then its companions.
+    pub fn files_of(&self, test: &Test) -> Vec<PathBuf> {
+        [vec![test.path(self.config)], self.companions(test)].concat()
+    }
+
     /// Why the program under test cannot run, if it cannot.
     pub fn missing_program(&self, test: &Test) -> Option<String> {
         missing_program(&self.settings(test))

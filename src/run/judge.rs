@@ -1,6 +1,5 @@
 //! Holding what a step did against what was expected of it.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -15,7 +14,7 @@ use crate::plan::{ExitRule, Expectation, ExpectedText, Step, Stream, trimmed};
 use crate::process::{Exit, Watch};
 use crate::shell::builtins::{self, Call};
 use crate::shell::{Execution, Script, paste_line};
-use crate::text::{Source, decode, excerpt, failure_at, read_bytes};
+use crate::text::{Source, decode, excerpt, failure_at, read_bytes, with_lf};
 
 /// FileCheck's report is already short, unless the user asked for its dump.
 const REPORT_LINES: usize = 4000;
@@ -191,15 +190,15 @@ impl Evidence<'_> {
             }
             ExpectedText::Golden { path, name } => {
                 let unreadable = |error| Failure::new(format!("cannot read {name}: {error}"));
-                let (saved, actual) = (read_bytes(path).map_err(unreadable)?, without_crlf(actual));
+                let (saved, actual) = (read_bytes(path).map_err(unreadable)?, with_lf(actual));
                 // A program may itself print a byte-order mark.
-                if without_crlf(&saved) == actual {
+                if with_lf(&saved) == actual {
                     return Ok(None);
                 }
                 let golden = Source::new(
                     path,
                     name,
-                    without_crlf(&decode(&saved).map_err(unreadable)?).into_owned(),
+                    with_lf(&decode(&saved).map_err(unreadable)?).into_owned(),
                 );
                 Ok(
                     diff::compare(stream, &golden.text, &actual).map(|difference| {
@@ -243,13 +242,5 @@ impl Evidence<'_> {
             sections: vec![report],
             ..Failure::new(message)
         })
-    }
-}
-
-fn without_crlf(text: &[u8]) -> Cow<'_, [u8]> {
-    if text.contains_str("\r\n") {
-        text.replace("\r\n", "\n").into()
-    } else {
-        text.into()
     }
 }

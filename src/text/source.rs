@@ -1,5 +1,6 @@
 //! Files that we parse, and positions in them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -53,6 +54,15 @@ pub fn decode(bytes: &[u8]) -> io::Result<Vec<u8>> {
 pub fn read_text(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut text) = open(path)?;
     decoder(file).read_to_end(&mut text).map(|_| text)
+}
+
+/// CRLF counts as LF, both where a golden file is judged and where it is written.
+pub fn with_lf(text: &[u8]) -> Cow<'_, [u8]> {
+    if text.contains_str("\r\n") {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 pub struct Source {

@@ -13,7 +13,7 @@ use super::file::{Edit, Snapshot};
 use super::journal::{Journal, all_or_nothing};
 use super::patch::{Reader, unified};
 use super::relevel::{at_level, confirm_move, enlist, level_folder, move_files};
-use super::sharing::{Readers, files_of};
+use super::sharing::Readers;
 use super::trial::Trial;
 use super::{Refusal, checks};
 use crate::config::Config;
@@ -87,7 +87,7 @@ pub fn add(engine: &Engine, addition: &Addition) -> Result<Added, Refusal> {
 }
 
 fn snapshots(engine: &Engine, test: &Test) -> Result<Vec<Snapshot>, Refusal> {
-    let files = files_of(engine, test).into_iter();
+    let files = engine.files_of(test).into_iter();
     files
         .map(|file| Snapshot::take(engine.config, &file))
         .collect()
@@ -99,7 +99,7 @@ fn copy_in(
     staged: &Test,
     journal: &mut Journal,
 ) -> Result<(), Refusal> {
-    let pairs = originals.iter().zip(files_of(engine, staged));
+    let pairs = originals.iter().zip(engine.files_of(staged));
     for (original, copy) in pairs.filter(|(original, copy)| original.path != *copy) {
         let Some(bytes) = &original.bytes else {
             continue;
