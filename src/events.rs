@@ -73,13 +73,25 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn tested_nothing(&self) -> bool {
-        self.total.count(Status::Skip) == self.total.tests()
+    pub fn exit_status(&self) -> u8 {
+        if self.bad > 0 || self.not_run > 0 {
+            1
+        } else if self.tested_nothing() && !self.may_be_empty {
+            2
+        } else {
+            0
+        }
     }
 
-    pub fn add(&mut self, outcome: &Outcome) {
+    /// Counts a result, and passes it on.
+    pub fn record(&mut self, outcome: &Outcome, report: &mut dyn Report) -> io::Result<()> {
         self.total.add(outcome);
         self.levels.entry(outcome.level).or_default().add(outcome);
         self.bad += usize::from(outcome.is_bad());
+        report.event(Event::Finished(outcome))
+    }
+
+    pub fn tested_nothing(&self) -> bool {
+        self.total.count(Status::Skip) == self.total.tests()
     }
 }

@@ -1,34 +1,39 @@
 //! A regression harness for solvers and compilers whose tests carry their own expectations.
 //!
-//! It is built like a compiler. `docs/architecture.md` describes the stages:
-//!
-//! ```text
-//! config -> discover -> formats -> plan -> run -> outcome -> events -> report
-//! ```
-//!
 //! The library serves the `regress` binary, and promises no stable interface.
+//! `docs/architecture.md` describes its modules.
 
-pub mod cli;
-pub mod compare;
-pub mod config;
-pub mod discover;
-pub mod driver;
-pub mod edit;
-pub mod environment;
-pub mod events;
+mod cli;
+mod command;
+mod driver;
+mod edit;
+mod events;
+mod exec;
+mod failure;
 pub mod filecheck;
-pub mod formats;
-pub mod history;
-pub mod init;
-pub mod limits;
-pub mod lint;
-pub mod lists;
-pub mod outcome;
-pub mod paths;
-pub mod plan;
-pub mod process;
-pub mod report;
-pub mod run;
-pub mod shell;
-pub mod text;
-pub mod workspace;
+mod formats;
+mod history;
+mod init;
+mod keys;
+mod limits;
+mod lint;
+mod outcome;
+mod paths;
+mod plan;
+mod report;
+mod run;
+mod suite;
+mod text;
+mod verdict;
+
+pub use cli::main;
+
+/// What the fuzz targets call.
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing {
+    pub use crate::command::{Command, Line, outline, quote};
+    pub use crate::exec::Workspace;
+    pub use crate::plan::{Expectation, Plan};
+    pub use crate::suite::{List, Options, Origin, Planner, Test, load};
+    pub use crate::text::Source;
+}

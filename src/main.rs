@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    regress::cli::main().into()
+    regress::main().into()
 }

@@ -1,5 +1,5 @@
-//! What became of a test. An [`Outcome`] is also one line of the JSON report and one row of the
-//! history, so a field may be added here but never renamed or removed.
+//! The result of a test as it is reported and stored. An [`Outcome`] is one line of the JSON report
+//! and one row of the history, so a field may be added here but never renamed or removed.
 
 use std::fmt;
 
@@ -50,6 +50,11 @@ impl Status {
             Status::Flaky => "flaky",
         }
     }
+
+    /// Whether the test failed at least once, or passed when it was expected to fail.
+    pub fn needs_attention(self) -> bool {
+        self >= Status::Flaky
+    }
 }
 
 impl fmt::Display for Status {
@@ -76,10 +81,10 @@ pub struct Outcome {
     pub reason: Option<String>,
     /// What is wrong with the test as a whole: it is malformed, or passed against expectation.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub failures: Vec<Failure>,
+    pub failures: Vec<Explanation>,
     /// Lines that look like misspelt directives and were ignored under `typos: warn`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<Failure>,
+    pub warnings: Vec<Explanation>,
     /// Somebody asked for retries, so `flaky` does not fail the run.
     #[serde(default, skip_serializing_if = "is_false")]
     pub retries_allowed: bool,
@@ -99,7 +104,7 @@ impl Outcome {
     }
 
     /// Every failure, with the run that it belongs to.
-    pub fn all_failures(&self) -> impl Iterator<Item = (Option<&RunOutcome>, &Failure)> {
+    pub fn all_failures(&self) -> impl Iterator<Item = (Option<&RunOutcome>, &Explanation)> {
         let own = self.failures.iter().map(|failure| (None, failure));
         let of_runs = self
             .runs
@@ -150,15 +155,15 @@ pub struct RunOutcome {
     pub reason: Option<String>,
     /// A `flaky` or `xfail` run keeps its failures too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub failures: Vec<Failure>,
+    pub failures: Vec<Explanation>,
     /// The commands and output of a run that passed, when they were asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<Section>,
 }
 
-/// One expectation that did not hold, or one reason why a test could not be judged.
+/// A [`Failure`](crate::failure::Failure), put into words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
+pub struct Explanation {
     /// One line.
     pub message: String,
     /// The directive that did not hold.
@@ -174,11 +179,11 @@ pub struct Failure {
     pub rerun: Option<String>,
 }
 
-impl Failure {
-    pub fn new(message: impl Into<String>) -> Failure {
-        Failure {
+impl Explanation {
+    pub fn new(message: impl Into<String>) -> Explanation {
+        Explanation {
             message: message.into(),
-            ..Failure::default()
+            ..Explanation::default()
         }
     }
 }

@@ -1,23 +1,51 @@
 //! Paths as reports name them.
 
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
-/// `path` from `base`, with `.` and `..` worked out and no link followed.
+/// `path` from `base`, with `.` and `..` worked out.
 pub fn anchored(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+    normalized(&base.join(path))
+}
+
+/// Works out `.` and `..`. In an absolute path, a link before `..` is followed, as the system would.
+pub fn normalized(path: &Path) -> PathBuf {
     let mut whole = PathBuf::new();
-    for component in base.join(path).components() {
+    for component in path.components() {
         match component {
-            Component::ParentDir if whole.is_symlink() => {
-                whole = whole.canonicalize().unwrap_or(whole);
+            Component::CurDir => {}
+            Component::ParentDir if whole.file_name().is_some() || whole.has_root() => {
+                if whole.has_root() && whole.is_symlink() {
+                    whole = real(&whole);
+                }
                 whole.pop();
             }
-            Component::ParentDir => _ = whole.pop(),
             other => whole.push(other),
         }
     }
     whole
+}
+
+/// With links followed, as far as the path exists.
+pub fn real(path: &Path) -> PathBuf {
+    let resolve = |start: &Path| {
+        let (real_start, rest) = (start.canonicalize().ok()?, path.strip_prefix(start).ok()?);
+        Some(real_start.iter().chain(rest).collect())
+    };
+    path.ancestors()
+        .find_map(resolve)
+        .unwrap_or_else(|| path.to_owned())
+}
+
+pub fn parent(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// Empty for a file that has none.
+pub fn extension(file: &Path) -> &str {
+    file.extension().and_then(OsStr::to_str).unwrap_or_default()
 }
 
 /// The way from the folder `base` to `path`. Both are absolute.

@@ -1,29 +1,47 @@
-//! The one intermediate form: what to run for a test and what is expected of it, as plain data.
-//! Formats make plans and start nothing; the runner runs plans and knows no format.
+//! What to run for a test and what is expected of it, as plain data. Formats make plans, and the
+//! runner runs them without knowing their format.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use crate::environment::Environment;
-use crate::outcome::Failure;
-use crate::process::Exit;
-use crate::shell::Script;
-use crate::text::{Pattern, Span};
+use crate::command::Script;
+use crate::exec::{Environment, Exit};
+use crate::text::{Pattern, Problem, Source, Span};
 
 #[derive(Debug, Default)]
 pub struct Plan {
     pub title: Option<String>,
-    /// The reason why nothing is to be run.
+    /// Why the test cannot be run.
+    pub error: Option<Problem>,
+    /// Why the test does not apply here.
     pub skip: Option<String>,
     pub known_failure: Option<KnownFailure>,
     /// How often the test itself asks to be repeated when it fails.
     pub retries: u32,
+    /// They run one after another, since they may write to the same folder.
     pub runs: Vec<Run>,
     /// Lines that were meant as directives and are none.
-    pub typos: Vec<Failure>,
+    pub typos: Vec<Problem>,
+    /// The typos are only warnings.
+    pub ignores_typos: bool,
+}
+
+impl Plan {
+    /// What makes the test an `error` before it runs. A typo is the likely cause of any other problem.
+    pub fn errors(&self) -> &[Problem] {
+        match self.ignores_typos || self.typos.is_empty() {
+            true => self.error.as_slice(),
+            false => &self.typos,
+        }
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.runs.iter().flat_map(|run| &run.steps)
+    }
 }
 
 #[derive(Debug)]
@@ -42,37 +60,39 @@ pub struct Run {
     pub scratch: Option<PathBuf>,
     pub environment: Arc<Environment>,
     pub steps: Vec<Step>,
-    pub rules: Arc<Rules>,
+    pub options: Arc<RunOptions>,
+    pub skips: Vec<Skip>,
     /// For each step.
     pub timeout: Option<Duration>,
-}
-
-impl Run {
-    /// The length of its commands, scrubbers included.
-    pub fn command_bytes(&self) -> usize {
-        let expectations = self.steps.iter().flat_map(|step| &step.expectations);
-        let scrubbers = expectations.filter_map(|expectation| match expectation {
-            Expectation::Text { scrubber, .. } => scrubber.as_ref(),
-            _ => None,
-        });
-        let scripts = self.steps.iter().map(|step| &step.script).chain(scrubbers);
-        scripts
-            .flat_map(|script| &script.lines)
-            .map(|line| line.text.len())
-            .sum()
-    }
+    /// The suite's wrapper stands directly before each program under test.
+    pub is_wrapped: bool,
 }
 
 /// What holds for every run that has the same settings.
 #[derive(Debug, Default)]
-pub struct Rules {
+pub struct RunOptions {
     pub memory_limit: Option<u64>,
     pub output_limit: u64,
-    /// The programs that a fork server may serve.
+    /// The programs that a fork server may start.
     pub forkable: Vec<String>,
     /// A missing program skips the run.
     pub optional: bool,
-    pub skips: Vec<Skip>,
+    /// What runtimes print when a program crashes.
+    pub crash_signs: Vec<Arc<Pattern>>,
+}
+
+impl RunOptions {
+    /// The first line of `output` that reports a crash.
+    pub fn crash_sign<'a>(&self, output: &'a [u8]) -> Option<&'a [u8]> {
+        let fits = |sign: &Pattern, text| sign.is_match(text).unwrap_or(false);
+        let possible = self
+            .crash_signs
+            .iter()
+            .filter(|sign| sign.may_match(output))
+            .collect_vec();
+        let mut lines = output.lines().take_while(|_| !possible.is_empty());
+        lines.find(|line| possible.iter().any(|sign| fits(sign, line)))
+    }
 }
 
 /// Skips a run by what it did. Every part that is set must hold.
@@ -81,30 +101,45 @@ pub struct Skip {
     pub exit: Option<i32>,
     /// Text in either stream.
     pub output: Option<String>,
-    pub feature: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Step {
     pub script: Script,
     pub cwd: PathBuf,
-    /// The step is left out unless this file exists by then.
-    pub needs: Option<PathBuf>,
+    /// How many commands of the script only prepare for the program under test. When one of them
+    /// fails, that is never the failure that the test wants.
+    pub preparations: usize,
     pub exit: ExpectedExit,
     pub expectations: Vec<Expectation>,
+}
+
+impl Step {
+    pub fn text(&self, stream: Stream) -> Option<&TextExpectation> {
+        self.texts().find(|text| text.stream == stream)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &TextExpectation> {
+        self.expectations
+            .iter()
+            .filter_map(|expectation| match expectation {
+                Expectation::Text(text) => Some(text),
+                _ => None,
+            })
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct ExpectedExit {
     pub rule: ExitRule,
-    /// The directive that asks for it.
+    /// The line of the test that asks for it.
     pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExitRule {
     Exactly(Exit),
-    /// A signal does not satisfy it, nor do the 126 and 127 of a script that cannot start its program.
+    /// Neither this nor `Any` accepts a crash, or a program that never started.
     Nonzero,
     Any,
 }
@@ -122,10 +157,11 @@ impl ExitRule {
     }
 
     pub fn accepts(self, exit: Exit) -> bool {
+        let is_ordinary = !exit.is_crash() && !exit.is_failure_to_start();
         match self {
             ExitRule::Exactly(wanted) => exit == wanted,
-            ExitRule::Nonzero => matches!(exit, Exit::Code(1..=125 | 128..)),
-            ExitRule::Any => true,
+            ExitRule::Nonzero => is_ordinary && exit != Exit::SUCCESS,
+            ExitRule::Any => is_ordinary,
         }
     }
 }
@@ -143,6 +179,8 @@ pub enum Stream {
 }
 
 impl Stream {
+    pub const BOTH: [Stream; 2] = [Stream::Stdout, Stream::Stderr];
+
     pub fn name(self) -> &'static str {
         match self {
             Stream::Stdout => "stdout",
@@ -153,26 +191,62 @@ impl Stream {
 
 #[derive(Clone, Debug)]
 pub enum Expectation {
-    /// A stream, after its scrubber, is this text.
-    Text {
-        stream: Stream,
-        scrubber: Option<Script>,
-        expected: Arc<ExpectedText>,
-    },
+    Text(TextExpectation),
     /// Lines of the two streams match these patterns.
     Lines(Arc<[LinePattern]>),
     /// Standard output satisfies a file's checks with this prefix.
-    Checks { file: PathBuf, prefix: String },
+    Checks {
+        file: PathBuf,
+        prefix: String,
+    },
+    /// This file was made.
+    File(PathBuf),
     /// This file was not made.
-    NoFile { path: PathBuf, span: Option<Span> },
+    NoFile {
+        path: PathBuf,
+        span: Option<Span>,
+    },
+}
+
+/// A stream, after its scrubber, is this text.
+#[derive(Clone, Debug)]
+pub struct TextExpectation {
+    pub stream: Stream,
+    pub scrubber: Option<Script>,
+    pub expected: Arc<ExpectedText>,
+}
+
+/// It remembers where it was written, so that a failure can point there and `bless` can rewrite it.
+#[derive(Debug)]
+pub enum ExpectedText {
+    /// Lines of the test. They are compared as [`trimmed`] leaves them.
+    Lines {
+        text: Vec<u8>,
+        spans: Vec<Span>,
+        are_inferred: bool,
+    },
+    /// A file. It is compared byte for byte, with CRLF counting as LF.
+    Golden(Golden),
 }
 
 #[derive(Debug)]
-pub enum ExpectedText {
-    /// Compared without carriage returns, indentation, or white space at either end.
-    Lines { text: Vec<u8>, spans: Vec<Span> },
-    /// Compared byte for byte, with CRLF counting as LF.
-    Golden { path: PathBuf, name: String },
+pub struct Golden {
+    /// Decoded, with LF line ends.
+    pub source: Arc<Source>,
+    /// The bytes as they were saved, if decoding changed them: a program may itself print a
+    /// byte-order mark.
+    pub undecoded: Option<Vec<u8>>,
+    /// A file that does not exist stands for no output.
+    pub exists: bool,
+}
+
+impl ExpectedText {
+    pub fn text(&self) -> &[u8] {
+        match self {
+            ExpectedText::Lines { text, .. } => text,
+            ExpectedText::Golden(golden) => &golden.source.text,
+        }
+    }
 }
 
 /// A line of output satisfies one wanted pattern, the first that is still unmet. A forbidden
@@ -184,7 +258,7 @@ pub struct LinePattern {
     pub span: Option<Span>,
 }
 
-/// What remains of a stream, or of the lines that expect it, for [`ExpectedText::Lines`].
+/// Without carriage returns, indentation, or white space at either end.
 pub fn trimmed(stream: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(stream.len());
     for line in stream.trim_ascii().lines_with_terminator() {

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::arguments::{Setup, absolute};
-use super::bless::{refused, show_patch};
-use super::print;
-use crate::config::Origin;
+use super::output::{print, refused, show_patch};
+use crate::edit::Editor;
 use crate::edit::add::{Addition, add};
+use crate::exec::Workspace;
+use crate::formats::{BlessOptions, NewTest};
 use crate::paths::name_of;
-use crate::run::Engine;
+use crate::run::{Runner, Scheduler};
+use crate::suite::{Origin, Planner};
 use crate::text::{seconds, visible};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,20 +48,35 @@ pub fn main(args: Args) -> Result<u8> {
     })?;
     config.paths.clear();
     let workspace = Workspace::open(&config.home, None)?;
-    let engine = Engine::new(&config, &workspace);
+    let (planner, runner) = (
+        Planner::new(&config, &workspace),
+        Runner::new(&workspace, &config.base),
+    );
+    let editor = Editor {
+        planner: &planner,
+        runner: &runner,
+        options: BlessOptions {
+            force: args.force,
+            regenerate: false,
+        },
+    };
 
     let given = name_of(&args.file);
     let addition = Addition {
         file: &file,
-        args: &args.args,
-        sibling: args.sibling,
+        new: NewTest {
+            args: &args.args,
+            sibling: args.sibling,
+        },
         level: args.level,
-        force: args.force,
     };
-    let added = match add(&engine, &addition) {
+    let added = match Scheduler::new(1)?
+        .map(&[addition], |addition| add(&editor, addition))?
+        .remove(0)
+    {
         Ok(added) => added,
         Err(refusal) => {
-            print(refused(&given, &refusal))?;
+            print(refused(&given, &refusal, &config.base))?;
             return Ok(1);
         }
     };

@@ -11,12 +11,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::PossibleValuesParser;
 use regex::Regex;
 
-use crate::config::{Choices, Config, Origin, PRESETS, Typos, parse_duration};
-use crate::discover::{Found, Wanted, discover};
-use crate::driver::Target;
+use crate::command;
+use crate::keys::{Typos, parse_duration};
 use crate::paths::anchored;
 use crate::report::{Outputs, Verbosity};
-use crate::shell;
+use crate::suite::{Config, Found, Options, Origin, PRESETS, Target, Wanted, discover};
 use crate::text::closest;
 
 #[derive(clap::Args, Default)]
@@ -137,7 +136,7 @@ impl Setup {
             .transpose()
             .map_err(|problem| anyhow!("TEST_TIMEOUT: {problem}"))?;
         let wrapper = self.wrapper.map(|text| {
-            shell::split(text.as_bytes()).context("a quote in --wrapper is never closed")
+            command::split(text.as_bytes()).context("a quote in --wrapper is never closed")
         });
         let mut wrapper = wrapper.transpose()?;
         if let Some(first) = wrapper.iter_mut().flatten().next() {
@@ -148,7 +147,7 @@ impl Setup {
             (None, None, None) => Origin::Nearest,
             (None, preset, run) => Origin::Options { preset, run },
         };
-        let choices = Choices {
+        let options = Options {
             suites: self.suite,
             binary: self.binary.as_deref().map(program).transpose()?,
             timeout: self.timeout.or(from_environment),
@@ -166,7 +165,7 @@ impl Setup {
         Ok(Target {
             origin,
             paths,
-            choices,
+            options,
             wanted: Wanted::ALL,
             at_default_level: false,
             jobs: cores(),

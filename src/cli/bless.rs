@@ -1,23 +1,22 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use anyhow::{Result, bail};
-use bstr::ByteSlice;
 use console::{Key, Term, style};
 use itertools::Itertools;
 
 use super::arguments::{Select, find_tests};
-use super::print;
-use crate::config::Config;
-use crate::discover::Test;
-use crate::edit::Refusal;
-use crate::edit::batch::Batch;
-use crate::edit::bless::{Proposal, Verdict, Wishes};
+use super::output::{print, refused, show_patch};
+use crate::edit::Editor;
+use crate::edit::batch::{accept_all, propose_all};
+use crate::edit::bless::{Decision, Proposal};
 use crate::edit::patch::Reader;
-use crate::process::interrupt;
-use crate::report::failure::render;
-use crate::run::Engine;
+use crate::exec::Workspace;
+use crate::formats::BlessOptions;
+use crate::run::{Runner, Scheduler};
+use crate::suite::{Config, Planner, Test, check_programs};
 use crate::text::{counted, defuse, visible};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,29 +44,30 @@ pub fn main(args: Args) -> Result<u8> {
     }
     config.paths.clear();
     let workspace = Workspace::open(&config.home, None)?;
-    let engine = Engine::new(&config, &workspace);
-    engine.check_programs(&found.tests)?;
+    let (planner, runner) = (
+        Planner::new(&config, &workspace),
+        Runner::new(&workspace, &config.base),
+    );
+    check_programs(&planner, &found.tests)?;
 
-    let wishes = Wishes {
+    let options = BlessOptions {
         regenerate: args.regenerate,
         force: args.force,
     };
-    let batch = Batch {
-        engine: &engine,
-        wishes,
-        jobs: target.jobs,
+    let editor = Editor {
+        planner: &planner,
+        runner: &runner,
+        options,
     };
-    let verdicts = batch.propose(&found.tests)?;
-    if interrupt::happened() {
-        return Ok(0);
-    }
+    let verdicts = propose_all(&editor, &mut Scheduler::new(target.jobs)?, &found.tests)?;
+    let mut ended = Ok(());
     let (mut changes, mut refusals, mut current, mut skipped) = (Vec::new(), Vec::new(), 0, 0);
     for (test, verdict) in found.tests.iter().zip(verdicts) {
         match verdict {
-            Ok(Verdict::Update(proposal)) => changes.push((test, proposal)),
-            Ok(Verdict::Current) => current += 1,
-            Ok(Verdict::Skipped) => skipped += 1,
-            Err(refusal) => refusals.push(refused(&test.name, &refusal)),
+            Ok(Decision::Update(proposal)) => changes.push((test, proposal)),
+            Ok(Decision::Current) => current += 1,
+            Ok(Decision::Skipped) => skipped += 1,
+            Err(refusal) => refusals.push(refused(&test.name, &refusal, &config.base)),
         }
     }
 
@@ -85,14 +85,16 @@ pub fn main(args: Args) -> Result<u8> {
         if args.review {
             changes = review(&config, changes)?;
         }
-        for ((test, _), result) in changes.iter().zip(batch.accept(&changes)) {
+        let results;
+        (results, ended) = accept_all(&editor, &mut Scheduler::new(target.jobs)?, &changes);
+        for ((test, _), result) in changes.iter().zip(results) {
             match result {
                 Ok(()) => blessed.push(format!(
                     "{} {}\n",
                     style("BLESSED").green(),
                     visible(&test.name)
                 )),
-                Err(refusal) => refusals.push(refused(&test.name, &refusal)),
+                Err(refusal) => refusals.push(refused(&test.name, &refusal, &config.base)),
             }
         }
     }
@@ -114,21 +116,7 @@ pub fn main(args: Args) -> Result<u8> {
     } else {
         print(text)?
     }
-    Ok(u8::from(!refusals.is_empty()))
-}
-
-pub fn refused(name: &str, refusal: &Refusal) -> String {
-    let detail = refusal
-        .failure
-        .as_ref()
-        .map(|failure| render(failure, console::colors_enabled()) + "\n");
-    format!(
-        "{} {}: {}\n{}",
-        style("REFUSED").red().bold(),
-        visible(name),
-        visible(&refusal.reason),
-        detail.unwrap_or_default()
-    )
+    ended.map(|()| u8::from(!refusals.is_empty()))
 }
 
 /// A file that tests share is shown once.
@@ -145,24 +133,6 @@ fn show_patches<'a>(
         .into_iter()
         .flat_map(|it| it.patches(&config.base, reader));
     patches.unique().try_for_each(|patch| show_patch(&patch))
-}
-
-/// Exact when piped. On a terminal it is coloured, and what a program printed cannot act on it.
-pub fn show_patch(patch: &[u8]) -> io::Result<()> {
-    if !io::stdout().is_terminal() {
-        return io::stdout().write_all(patch);
-    }
-    let coloured = patch.lines().map(|line| {
-        let text = style(visible(&line.replace("\t", "    ")).into_owned());
-        match line {
-            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => text.bold(),
-            [b'-', ..] => text.red(),
-            [b'+', ..] => text.green(),
-            [b'@', ..] => text.cyan(),
-            _ => text,
-        }
-    });
-    print(coloured.map(|line| format!("{line}\n")).collect::<String>())
 }
 
 fn review<'t>(
@@ -194,7 +164,7 @@ fn review<'t>(
 /// One key at a terminal, and one line otherwise. The end of the input means `q`.
 fn answer() -> io::Result<char> {
     let terminal = Term::stdout();
-    while !interrupt::happened() {
+    loop {
         let typed = if io::stdin().is_terminal() && terminal.is_term() {
             match terminal.read_key() {
                 Ok(Key::Char('\u{4}') | Key::Escape) | Err(_) => break,

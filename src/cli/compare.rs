@@ -1,13 +1,15 @@
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::history;
-use crate::compare::{Threshold, compare, write_html, write_text};
-use crate::config::parse_duration;
+use crate::keys::parse_duration;
 use crate::paths::name_of;
+use crate::report::compare::{Threshold, compare, write_html, write_text};
 use crate::report::create;
 
 #[derive(clap::Args)]

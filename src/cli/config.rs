@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_yaml::{Mapping, Value, to_value};
 
 use super::arguments::Setup;
-use super::print;
-use crate::config::{Config, Keys, Suite};
-use crate::discover::list_of;
+use super::output::print;
+use crate::formats::Keys;
 use crate::paths::name_of;
+use crate::suite::{Config, Suite, list_of};
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -81,40 +81,16 @@ fn resolved(config: &Config, suite: &Suite) -> Result<Value> {
         ("root", name_of(&suite.root).into()),
         ("list", to_value(list)?),
     ];
-    let mut all = section(own, &suite.keys(&suite.scope(None), None))?;
-
-    let choices = &config.choices;
+    let mut all = section(
+        own,
+        &suite.keys(&suite.scope(None), None, &config.options.as_keys()),
+    )?;
     let overrides = suite
         .overrides()
         .map(|(globs, keys)| section([("match", to_value(globs)?)], keys))
         .collect::<Result<Vec<_>>>()?;
-    let wrapper = choices.wrapper.as_ref().map(|words| {
-        words
-            .iter()
-            .map(|word| name_of(word.as_ref()))
-            .collect::<Vec<_>>()
-    });
-    let stronger = [
-        ("binary", to_value(choices.binary.as_deref().map(name_of))?),
-        (
-            "timeout",
-            to_value(
-                choices
-                    .timeout
-                    .map(|limit| humantime::format_duration(limit).to_string()),
-            )?,
-        ),
-        ("wrapper", to_value(wrapper)?),
-        ("typos", to_value(choices.typos)?),
-        ("fork", to_value(choices.no_fork.then(Vec::<String>::new))?),
-        (
-            "overrides",
-            to_value(Some(overrides).filter(|all| !all.is_empty()))?,
-        ),
-    ];
-    stronger
-        .into_iter()
-        .filter(|(_, value)| !value.is_null())
-        .for_each(|(key, value)| all[key] = value);
+    if !overrides.is_empty() {
+        all["overrides"] = overrides.into();
+    }
     Ok(all)
 }

@@ -1,13 +1,15 @@
 //! Completions, the manual page and the schema, all made from the types that read the input.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::Cli;
-use crate::config::Document;
+use crate::suite::Document;
 
 pub fn completions(shell: clap_complete::Shell) -> Result<u8> {
     let mut script = Vec::new();

@@ -3,13 +3,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::print;
-use crate::config::home_of;
+use super::output::print;
+use crate::exec::Workspace;
 use crate::history::History;
 use crate::outcome::Outcome;
 use crate::report::merge;
+use crate::suite::home_of;
 use crate::text::{visible, visible_path};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -4,10 +4,10 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::arguments::{absolute, cores, program};
-use super::print;
-use crate::config::{Choices, FILE_NAME};
+use super::output::print;
+use crate::command::quote;
 use crate::init::{Hints, init};
-use crate::shell::quote;
+use crate::suite::{FILE_NAME, Options};
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -27,35 +27,34 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let given = args.folder.unwrap_or_default();
-    let choices = Choices {
+    let options = Options {
         binary: args.binary.as_deref().map(program).transpose()?,
         lit_params: args.param,
-        ..Choices::default()
+        ..Options::default()
     };
     let hints = Hints {
         run: args.run.as_deref(),
-        choices: &choices,
+        options: &options,
         jobs: cores(),
     };
-    let draft = init(&absolute(&given)?, &hints)?;
+    let new = init(&absolute(&given)?, &hints)?;
 
     let file = given.join(FILE_NAME);
     let name = quote(&file);
     let mut text = format!("wrote {name} for:\n");
     text.extend(
-        draft
-            .found
+        new.found
             .iter()
             .map(|line| format!("  {}\n", visible(line))),
     );
     text += "next, ";
-    if !draft.to_do.is_empty() {
+    if !new.to_do.is_empty() {
         text += &format!(
             "fill in {} there, then ",
-            draft.to_do.iter().unique().join(" and ")
+            new.to_do.iter().unique().join(" and ")
         );
     }
-    text += &format!("run: regress {}", draft.lowest_level);
+    text += &format!("run: regress {}", new.lowest_level);
     if !given.as_os_str().is_empty() {
         text += &format!(" --config {name}");
     }

@@ -4,18 +4,18 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::arguments::{Select, find_tests};
-use super::bless::refused;
-use super::print;
-use crate::config::Config;
-use crate::discover::Test;
+use super::output::{print, refused};
 use crate::driver::seconds_in_reports;
 use crate::edit::budgets::{better_level, budget};
-use crate::edit::relevel::move_all;
+use crate::edit::relevel::move_test;
+use crate::edit::{Editor, SharedFiles};
+use crate::exec::Workspace;
+use crate::formats::BlessOptions;
 use crate::history::History;
 use crate::outcome::Status;
-use crate::run::Engine;
+use crate::run::{Runner, Scheduler};
+use crate::suite::{Config, Planner, Test, check_programs};
 use crate::text::{counted, seconds, visible};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,9 +102,24 @@ fn table(config: &Config, timed: &[(&Test, Option<f64>)]) -> String {
 
 fn apply(config: &Config, moves: &[(&Test, u32)], jobs: usize) -> Result<u8> {
     let workspace = Workspace::open(&config.home, None)?;
-    let engine = Engine::new(config, &workspace);
-    engine.check_programs(&moves.iter().map(|&(test, _)| test.clone()).collect_vec())?;
-    let (results, history) = (move_all(&engine, moves, jobs)?, history(config));
+    let (planner, runner) = (
+        Planner::new(config, &workspace),
+        Runner::new(&workspace, &config.base),
+    );
+    check_programs(
+        &planner,
+        &moves.iter().map(|&(test, _)| test.clone()).collect_vec(),
+    )?;
+    let editor = Editor {
+        planner: &planner,
+        runner: &runner,
+        options: BlessOptions::default(),
+    };
+    let (shared, history) = (SharedFiles::everywhere(&planner)?, history(config));
+    let mut scheduler = Scheduler::new(jobs)?;
+    let (results, ended) = scheduler.map_until_stopped(moves, |&(test, level)| {
+        move_test(&editor, &shared, test, level)
+    });
     let mut text = String::new();
     for ((test, level), result) in moves.iter().zip(&results) {
         text += &match result {
@@ -115,9 +130,9 @@ fn apply(config: &Config, moves: &[(&Test, u32)], jobs: usize) -> Result<u8> {
                 let (old, new) = (visible(&test.name), visible(&moved.name));
                 format!("MOVED {old} to {new}, level {level}\n")
             }
-            Err(refusal) => refused(&test.name, refusal),
+            Err(refusal) => refused(&test.name, refusal, &config.base),
         };
     }
     print(text)?;
-    Ok(u8::from(results.iter().any(Result::is_err)))
+    ended.map(|()| u8::from(results.iter().any(Result::is_err)))
 }

@@ -1,11 +1,13 @@
 use anyhow::Result;
 
 use super::arguments::{Select, find_tests};
-use super::print;
-use crate::lint::{lint, vacuous};
-use crate::run::Engine;
+use super::output::print;
+use crate::exec::Workspace;
+use crate::keys::Typos;
+use crate::lint::{DOES_NOTHING, lint, vacuous};
+use crate::run::{Runner, Scheduler};
+use crate::suite::Planner;
 use crate::text::{counted, visible};
-use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,17 +20,25 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let target = args.select.target_at_every_level()?;
-    let (config, found) = find_tests(&target)?;
-    let workspace = if args.vacuous {
-        Workspace::open(&config.home, None)?
+    let (mut config, found) = find_tests(&target)?;
+    let mut scheduler = Scheduler::new(target.jobs)?;
+    let (findings, untried) = if args.vacuous {
+        config.options.wrapper = Some(DOES_NOTHING.map(Into::into).into());
+        config.options.typos = Some(Typos::Warn);
+        let workspace = Workspace::open(&config.home, None)?;
+        let (planner, runner) = (
+            Planner::new(&config, &workspace),
+            Runner::new(&workspace, &config.base),
+        );
+        vacuous(&planner, &runner, &mut scheduler, &found.tests)?
     } else {
-        Workspace::planned(&config.home)
+        let workspace = Workspace::planned(&config.home);
+        (
+            lint(&Planner::new(&config, &workspace), &mut scheduler, &found)?,
+            0,
+        )
     };
-    let engine = Engine::new(&config, &workspace);
-    let (findings, untried) = match args.vacuous {
-        true => vacuous(&engine, &found.tests, target.jobs),
-        false => (lint(&engine, &found, target.jobs), 0),
-    };
+    drop(scheduler);
     let mut text: String = findings
         .iter()
         .map(|each| {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::arguments::{Select, find_tests};
-use super::print;
-use crate::discover::Shard;
+use super::output::print;
 use crate::driver::seconds_in_reports;
+use crate::suite::Shard;
 use crate::text::visible;
 
 #[derive(clap::Args)]

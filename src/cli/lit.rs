@@ -9,12 +9,14 @@ use anyhow::{Context, Result, anyhow};
 use regex::{Regex, RegexBuilder};
 
 use super::arguments::{absolute, cores};
-use crate::config::{Choices, Origin, Typos, parse_duration};
-use crate::discover::{Shard, Wanted};
-use crate::driver::{self, Request, Target};
+use crate::command;
+use crate::driver::{
+    Request, {self},
+};
+use crate::keys::{Typos, parse_duration};
 use crate::report::{Outputs, Verbosity};
 use crate::run::Policy;
-use crate::shell;
+use crate::suite::{Options, Origin, Shard, Target, Wanted};
 
 /// lit's switches that change neither which tests run nor their verdicts.
 const WITHOUT_EFFECT: [&str; 12] = [
@@ -94,7 +96,7 @@ pub fn add_options_from_environment(args: &mut Vec<OsString>) -> Result<()> {
         std::env::var_os("LIT_OPTS").filter(|_| args.get(1).is_some_and(|first| first == "lit"))
     {
         args.extend(
-            shell::split(options.as_bytes()).context("a quote in LIT_OPTS is never closed")?,
+            command::split(options.as_bytes()).context("a quote in LIT_OPTS is never closed")?,
         );
     }
     Ok(())
@@ -123,12 +125,12 @@ pub fn main(args: Args) -> Result<u8> {
             .map(|path| absolute(path))
             .collect::<Result<_>>()?,
         // lit ignores a misspelt directive, and a stand-in must not fail what it passes.
-        choices: Choices {
+        options: Options {
             typos: Some(Typos::Warn),
             timeout: args.timeout,
             lit_params: args.param,
             no_fork: args.no_fork,
-            ..Choices::default()
+            ..Options::default()
         },
         wanted: Wanted {
             filter: args.filter,

@@ -13,19 +13,23 @@ mod levels;
 mod lint;
 mod list;
 mod lit;
+mod output;
 mod report;
 mod run;
 mod tools;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use console::style;
 
-use crate::process::{Guardian, interrupt};
+use crate::exec::interrupt::Interrupted;
+use crate::exec::{Guardian, interrupt};
 use crate::text::{defuse, visible};
 
 /// The exit status when nothing was tested.
@@ -128,7 +132,7 @@ pub fn main() -> u8 {
     let done =
         lit::add_options_from_environment(&mut args).and_then(|()| dispatch(Cli::parse_from(args)));
     match done {
-        Ok(status) => interrupt::exit_status().unwrap_or(status),
+        Ok(status) => status,
         Err(error)
             if error
                 .downcast_ref()
@@ -136,19 +140,23 @@ pub fn main() -> u8 {
         {
             BROKEN_PIPE
         }
-        Err(error) => interrupt::exit_status().unwrap_or_else(|| {
-            let lines = format!("{error:#}")
-                .lines()
-                .map(|line| visible(line) + "\n")
-                .collect::<String>();
-            _ = write!(
-                io::stderr(),
-                "{} {}",
-                style("error:").red().bold().for_stderr(),
-                defuse(&lines)
-            );
-            TROUBLE
-        }),
+        Err(error) => error
+            .downcast_ref()
+            .copied()
+            .map(Interrupted::exit_status)
+            .unwrap_or_else(|| {
+                let lines = format!("{error:#}")
+                    .lines()
+                    .map(|line| visible(line) + "\n")
+                    .collect::<String>();
+                _ = write!(
+                    io::stderr(),
+                    "{} {}",
+                    style("error:").red().bold().for_stderr(),
+                    defuse(&lines)
+                );
+                TROUBLE
+            }),
     }
 }
 
@@ -179,11 +187,6 @@ fn dispatch(cli: Cli) -> Result<u8> {
 /// For commands that start programs: none of those outlives us, however we end.
 fn guarded(command: impl FnOnce() -> Result<u8>) -> Result<u8> {
     let _guardian = Guardian::start()?;
-    interrupt::listen()?;
+    interrupt::install_handlers()?;
     command()
-}
-
-/// Prints text whose untrusted parts are already visible. `println!` would panic on a closed pipe.
-fn print(text: impl AsRef<str>) -> io::Result<()> {
-    io::stdout().write_all(defuse(text.as_ref()).as_bytes())
 }

@@ -5,7 +5,6 @@ use itertools::Itertools;
 
 use super::arguments::Reporting;
 use super::history;
-use crate::driver::{exit_status, replay};
 use crate::events::{Event, Report, Summary};
 use crate::report::{Outputs, merge};
 
@@ -42,9 +41,12 @@ pub fn main(args: Args) -> Result<u8> {
     reports.event(Event::Begin {
         tests: merged.outcomes.len().saturating_add(merged.missing),
     })?;
-    replay(&merged.outcomes, &mut reports, &mut summary)?;
+    merged
+        .outcomes
+        .iter()
+        .try_for_each(|outcome| summary.record(outcome, &mut reports))?;
     summary.seconds = summary.total.seconds;
     reports.event(Event::End(&summary))?;
     reports.close()?;
-    Ok(exit_status(&summary))
+    Ok(summary.exit_status())
 }

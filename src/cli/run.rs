@@ -7,10 +7,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::arguments::{Reporting, Select};
-use crate::discover::Shard;
-use crate::driver::{self, Request, Slurm};
+use crate::command;
+use crate::driver::{
+    Request, Slurm, {self},
+};
 use crate::run::Policy;
-use crate::shell;
+use crate::suite::Shard;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -80,7 +82,7 @@ pub fn main(args: Args) -> Result<u8> {
     let sbatch_options = args
         .sbatch
         .iter()
-        .map(|text| shell::split(text.as_bytes()))
+        .map(|text| command::split(text.as_bytes()))
         .collect::<Option<Vec<_>>>();
     let sbatch_options = sbatch_options
         .context("a quote in --sbatch is never closed")?
@@ -94,7 +96,7 @@ pub fn main(args: Args) -> Result<u8> {
         policy: Policy {
             retries: args.retries.unwrap_or(0),
             repeats: args.repeat.map_or(0, |times| times.get() - 1),
-            log: false,
+            ..Policy::default()
         },
         fail_fast: args.fail_fast,
         only_failed: args.failed,

@@ -1,10 +1,14 @@
 //! `FileCheck`, `not` and `count` as programs, for when our binary is started under those names.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 
-use crate::environment::Environment;
-use crate::shell::builtins::{self, Builtin, Call};
+use crate::exec::Environment;
+use crate::exec::builtins::{
+    Builtin, Call, {self},
+};
 
 /// `None` when neither our name nor the first argument asks for one.
 pub fn run(called_as: &OsStr, args: &[OsString]) -> Option<u8> {
@@ -26,7 +30,7 @@ pub fn run(called_as: &OsStr, args: &[OsString]) -> Option<u8> {
         environment: &Environment::inherited(),
         display_root: &cwd,
         stdin: &mut stdin,
-        cancelled: &false.into(),
+        is_cancelled: &|| false,
     });
     _ = io::stdout().write_all(&verdict.stdout);
     _ = io::stderr().write_all(&verdict.stderr);

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Journal, Request};
-use crate::config::Config;
-use crate::discover::{Shard, Test, Wanted, discover};
+use super::Request;
+use super::recording::Recording;
 use crate::history::Latest;
-use crate::outcome::{Outcome, Selection, Status};
+use crate::outcome::{Outcome, Selection};
 use crate::report::merge;
-use crate::run::Engine;
+use crate::suite::{Config, Planner, Shard, Test, Wanted, discover};
 use crate::text::{counted, visible};
 
 pub struct Chosen {
@@ -55,12 +54,12 @@ pub fn seconds_in_reports(files: &[PathBuf]) -> Result<Times> {
 }
 
 pub fn choose(
-    engine: &Engine,
+    planner: &Planner,
     wanted: &Wanted,
     request: &Request,
-    journal: &mut Journal,
+    recording: &mut Recording,
 ) -> Result<Chosen> {
-    let config = engine.config;
+    let config = planner.config;
     let found = discover(config, wanted)?;
     let unlisted = found.unlisted.first().map(|first| {
         let (count, name) = (counted(found.unlisted.len(), "file"), visible(&first.name));
@@ -70,15 +69,15 @@ pub fn choose(
     let mut tests = found.tests;
     let may_be_empty = !tests.is_empty() && (request.only_failed || request.shard != Shard::WHOLE);
     if request.only_failed {
-        let mut latest = journal.latest(config, &tests).into_iter();
-        journal
+        let mut latest = recording.latest(config, &tests).into_iter();
+        recording
             .history()
             .context("--failed needs the history; run the tests without it")?;
         tests.retain(|_| {
             latest
                 .next()
                 .flatten()
-                .is_some_and(|latest| latest.status >= Status::Flaky)
+                .is_some_and(|latest| latest.status.needs_attention())
         });
     }
     let mut hasher = DefaultHasher::new();
@@ -97,7 +96,7 @@ pub fn choose(
     let tests = request
         .shard
         .take(tests, |test| Some(times.of(config, test)?.seconds));
-    let latest = journal.latest(config, &tests);
+    let latest = recording.latest(config, &tests);
     Ok(Chosen {
         tests,
         latest,
@@ -116,17 +115,17 @@ impl Chosen {
 
     /// What has just changed goes first, then what failed, then what is new, then the longest: bad
     /// news comes early, and no long test is left to run alone at the end.
-    pub fn put_in_order(&mut self, engine: &Engine, changed: &HashSet<PathBuf>) {
+    pub fn put_in_order(&mut self, planner: &Planner, changed: &HashSet<PathBuf>) {
         let has_changed = |test: &Test| {
             !changed.is_empty()
-                && engine
+                && planner
                     .files_of(test)
                     .iter()
                     .any(|file| changed.contains(file))
         };
         self.rearrange(|pairs| {
             pairs.sort_by_cached_key(|(test, latest)| {
-                let failed = latest.is_some_and(|latest| latest.status >= Status::Flaky);
+                let failed = latest.is_some_and(|latest| latest.status.needs_attention());
                 let micros = latest.map_or(u64::MAX, |latest| (latest.seconds * 1e6) as u64);
                 std::cmp::Reverse((has_changed(test), failed, micros))
             });
@@ -140,12 +139,5 @@ impl Chosen {
             self.tests.push(test);
             self.latest.push(latest);
         }
-    }
-
-    pub fn previous(&self) -> Vec<Option<Status>> {
-        self.latest
-            .iter()
-            .map(|latest| latest.map(|latest| latest.status))
-            .collect()
     }
 }

@@ -1,23 +1,19 @@
 //! `--resume`: the results of an interrupted run count only if nothing has changed since.
 
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, bail};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Target, library_path};
-use crate::config::Settings;
-use crate::discover::{Test, Wanted};
-use crate::formats::first_program;
-use crate::history::{History, PastPass};
+use crate::exec::with_libraries;
+use crate::history::{History, PastInvocation};
 use crate::outcome::Outcome;
-use crate::process::with_libraries;
-use crate::run::Engine;
+use crate::suite::{Planner, Target, Test, Wanted, one_per_suite};
 use crate::text::{visible, visible_path};
 
 /// Stored with each pass.
@@ -31,8 +27,8 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub fn new(engine: &Engine, wanted: &Wanted, target: &Target, tests: &[Test]) -> Fingerprint {
-        let config = engine.config;
+    pub fn new(planner: &Planner, wanted: &Wanted, target: &Target, tests: &[Test]) -> Fingerprint {
+        let config = planner.config;
         let stamp = |path: &Path| {
             fs::metadata(path)
                 .ok()
@@ -41,7 +37,7 @@ impl Fingerprint {
         let mut files = DefaultHasher::new();
         for test in tests {
             (test.identity(config), test.level).hash(&mut files);
-            engine
+            planner
                 .files_of(test)
                 .iter()
                 .for_each(|file| stamp(file).hash(&mut files));
@@ -49,16 +45,16 @@ impl Fingerprint {
 
         let mut settings = DefaultHasher::new();
         (
-            format!("{:?}", config.choices),
+            format!("{:?}", config.options),
             config.file.as_ref().and_then(|file| fs::read(file).ok()),
         )
             .hash(&mut settings);
-        for test in tests.iter().unique_by(|test| test.suite) {
-            let own = engine.settings(test);
+        for test in one_per_suite(tests) {
+            let own = planner.settings(test);
             (
                 &own.args,
-                &own.run,
-                binary_of(&own),
+                &own.keys.recipe.run,
+                binary_of(planner, test),
                 std::env::var_os("PATH"),
                 own.environment.get("LD_LIBRARY_PATH"),
             )
@@ -78,23 +74,23 @@ impl Fingerprint {
     }
 }
 
-pub struct Interrupted {
-    pub pass: PastPass,
+pub struct Unfinished {
+    pub pass: PastInvocation,
     fingerprint: Fingerprint,
 }
 
 /// The newest run that did not finish.
-pub fn find(history: &History) -> Result<Interrupted> {
+pub fn find(history: &History) -> Result<Unfinished> {
     let passes = history.passes()?;
     let pass = passes.into_iter().find(|pass| pass.done < pass.tests);
     let pass =
         pass.ok_or_else(|| anyhow!("there is no interrupted run to resume; leave out --resume"))?;
     let fingerprint = serde_json::from_str(&pass.resume)
         .context("that run cannot be resumed; leave out --resume")?;
-    Ok(Interrupted { pass, fingerprint })
+    Ok(Unfinished { pass, fingerprint })
 }
 
-impl Interrupted {
+impl Unfinished {
     /// `given`, with the levels, paths and filter of the interrupted run.
     pub fn target(&self, given: &Target) -> Result<Target> {
         let Fingerprint {
@@ -121,15 +117,12 @@ impl Interrupted {
         &self,
         history: &History,
         now: &Fingerprint,
-        engine: &Engine,
+        planner: &Planner,
         tests: &[Test],
     ) -> Result<Vec<Outcome>> {
-        let binaries = tests
-            .iter()
-            .unique_by(|test| test.suite)
-            .filter_map(|test| binary_of(&engine.settings(test)));
+        let binaries = one_per_suite(tests).filter_map(|test| binary_of(planner, test));
         let programs: Vec<_> = self.pass.programs.iter().cloned().chain(binaries).collect();
-        let binary = with_libraries(&programs, &library_path(engine, tests));
+        let binary = with_libraries(&programs, &library_path(planner, tests));
         let obstacle = if let Some(file) = binary
             .iter()
             .find(|file| has_changed(file, self.pass.started))
@@ -149,10 +142,22 @@ impl Interrupted {
     }
 }
 
-fn binary_of(settings: &Settings) -> Option<PathBuf> {
+fn binary_of(planner: &Planner, test: &Test) -> Option<PathBuf> {
+    let settings = planner.settings(test);
     settings
         .environment
-        .find_program(&first_program(settings)?, &settings.home)
+        .find_program(&planner.format(test).program(&settings)?, &settings.home)
+}
+
+/// The folders in which the programs of these tests look for libraries.
+pub fn library_path(planner: &Planner, tests: &[Test]) -> Vec<PathBuf> {
+    let folders = |test| {
+        Some(
+            env::split_paths(planner.settings(test).environment.get("LD_LIBRARY_PATH")?)
+                .collect_vec(),
+        )
+    };
+    one_per_suite(tests).filter_map(folders).flatten().collect()
 }
 
 /// By the time of the last change to the file or its link, which no build tool can set back.

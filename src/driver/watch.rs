@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{
+    Receiver, {self},
+};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -12,13 +14,11 @@ use notify::{Event, RecursiveMode, Watcher};
 
 use super::resume::has_changed;
 use super::{Request, run};
-use crate::config::Config;
-use crate::discover::{Wanted, discover, is_test, list_of, visible_files};
+use crate::exec::interrupt::Interrupted;
+use crate::exec::{Workspace, with_libraries};
 use crate::paths::shortened;
-use crate::process::{interrupt, with_libraries};
-use crate::run::Engine;
+use crate::suite::{Config, Planner, Wanted, discover, is_test, list_of, visible_files};
 use crate::text::{visible, visible_path};
-use crate::workspace::Workspace;
 
 /// A save or a link step is several changes; the pass starts when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(150);
@@ -41,7 +41,9 @@ pub fn watch(request: &Request) -> Result<u8> {
         let (started, is_first) = (SystemTime::now(), request.changed.is_empty());
         match run(&request) {
             Ok(ended) => programs.extend(with_libraries(&ended.programs, &ended.library_path)),
-            Err(error) if is_first || error.is::<std::io::Error>() => return Err(error),
+            Err(error) if is_first || error.is::<std::io::Error>() || error.is::<Interrupted>() => {
+                return Err(error);
+            }
             // The next save or build may mend it.
             Err(error) => eprintln!("error: {}", visible(&format!("{error:#}"))),
         }
@@ -50,9 +52,7 @@ pub fn watch(request: &Request) -> Result<u8> {
         let state = Workspace::planned(&config.home).state.clone();
         programs.retain(|program| !program.starts_with(&state));
         request.changed = Inputs::new(&config, &programs).wait_for_change(&events, started);
-        if let Some(status) = interrupt::exit_status() {
-            return Ok(status);
-        } else if let Some(first) = request.changed.iter().min() {
+        if let Some(first) = request.changed.iter().min() {
             eprintln!(
                 "\n{} has changed",
                 visible_path(&shortened(&config.base, first))
@@ -73,9 +73,9 @@ struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     fn new(config: &'a Config, programs: &BTreeSet<PathBuf>) -> Inputs<'a> {
         let workspace = Workspace::planned(&config.home);
-        let engine = Engine::new(config, &workspace);
+        let planner = Planner::new(config, &workspace);
         let tests = discover(config, &Wanted::ALL).unwrap_or_default().tests;
-        let of_tests = tests.iter().map(|test| engine.files_of(test));
+        let of_tests = tests.iter().map(|test| planner.files_of(test));
         let is_notified = |file: &PathBuf| {
             !file.is_symlink()
                 && config
@@ -104,7 +104,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// The files that have changed since `since`. There are none only after Ctrl-C.
+    /// The files that have changed since `since`.
     fn wait_for_change(
         &self,
         events: &Receiver<notify::Result<Event>>,
@@ -116,10 +116,8 @@ impl<'a> Inputs<'a> {
             .iter()
             .filter(|it| it.exists() && has_changed(it, since));
         let mut changed: HashSet<PathBuf> = during_pass.cloned().collect();
-        if !interrupt::happened() {
-            eprintln!("watching for changes; Ctrl-C ends it");
-        }
-        while !interrupt::happened() {
+        eprintln!("watching for changes; Ctrl-C ends it");
+        loop {
             std::thread::sleep(QUIET);
             let writes = events
                 .try_iter()
@@ -132,11 +130,10 @@ impl<'a> Inputs<'a> {
                 news.extend((std::mem::replace(old, now) != now).then(|| file.clone()));
             }
             if news.is_empty() && !changed.is_empty() {
-                break;
+                return changed;
             }
             changed.extend(news);
         }
-        changed
     }
 
     /// A folder that is moved in or out gives no event for the tests in it.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeFrom;
 
-use crate::config::Config;
+use crate::suite::Config;
 
 /// A test moves down only when it takes less than this share of the lower budget, so that one
 /// near a border does not move back and forth.

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::Refusal;
-use super::file::{Edit, Snapshot};
-use crate::lists::{Entry, Group, List, Syntax};
-use crate::text::Source;
+use crate::formats::Refusal;
+use crate::suite::{Group, List, ListEntry, Syntax};
+use crate::text::{Edit, Snapshot, Source};
 
 /// The edit after which `to` is listed at `level`, and `from` no longer is.
 pub fn relisted(
@@ -28,9 +27,9 @@ pub fn relisted(
             .filter(|entry| entry.path != to && Some(&*entry.path) != from)
             .count()
     };
-    let is_listed = |entry: &Entry| entry.path == to && entry.group == group_of(&parsed, level);
+    let is_listed = |entry: &ListEntry| entry.path == to && entry.group == group_of(&parsed, level);
     if from.is_none_or(|from| from == to) && parsed.entries.iter().any(is_listed) {
-        return list.with_source(&parsed.source.text);
+        return Ok(list.with_source(&parsed.source.text)?);
     }
     let before = others(&parsed);
     while let Some(at) = parsed
@@ -48,7 +47,7 @@ pub fn relisted(
         )
         .into());
     }
-    list.with_source(&parsed.source.text)
+    Ok(list.with_source(&parsed.source.text)?)
 }
 
 fn group_of(list: &List, level: u32) -> Group {

@@ -1,53 +1,15 @@
-//! `bless`, `add` and `levels --apply`: the only code that writes to a test.
+//! `bless`, `add` and `levels --apply`: the only code that writes to a test. It knows no format.
 
 pub mod add;
 pub mod batch;
 pub mod bless;
 pub mod budgets;
-mod check_input;
-mod checks;
-mod directives;
-mod encoding;
-mod file;
-mod goldens;
-pub mod ir_checks;
-mod journal;
+mod editor;
 mod list;
-mod literal_checks;
-mod opposites;
 pub mod patch;
 pub mod relevel;
-mod sharing;
-mod trial;
+mod shared_files;
+mod transaction;
 
-use crate::outcome::Failure;
-
-/// Why a test is left as it is.
-#[derive(Debug)]
-pub struct Refusal {
-    pub reason: String,
-    /// The failure behind the reason, when there is one to show.
-    pub failure: Option<Box<Failure>>,
-}
-
-impl Refusal {
-    fn because_of(reason: impl Into<String>, failure: Option<&Failure>) -> Refusal {
-        Refusal {
-            reason: reason.into(),
-            failure: failure.cloned().map(Box::new),
-        }
-    }
-}
-
-impl<S: Into<String>> From<S> for Refusal {
-    fn from(reason: S) -> Refusal {
-        Refusal::because_of(reason, None)
-    }
-}
-
-/// For what stops a whole command.
-impl From<Refusal> for anyhow::Error {
-    fn from(refusal: Refusal) -> anyhow::Error {
-        anyhow::Error::msg(refusal.reason)
-    }
-}
+pub use editor::Editor;
+pub use shared_files::SharedFiles;

@@ -4,18 +4,14 @@ use std::io::Write;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline, group_diff_ops};
+use similar::{DiffOp, DiffTag, group_diff_ops};
 
-use super::file::{Edit, real};
-use crate::paths::relative;
-use crate::text::decode;
+use crate::paths::{real, relative};
+use crate::text::{Edit, decode, diff_lines};
 
 const CONTEXT_LINES: usize = 3;
-/// After this long a diff settles for being right and not short.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
@@ -23,10 +19,6 @@ pub enum Reader {
     Person,
     /// `patch -p1`, which needs every byte as it is.
     Program,
-}
-
-pub fn diff(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
-    capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
 }
 
 /// It names the file from `base`, and behind any link, since `patch` follows none.
@@ -41,7 +33,7 @@ pub fn unified(edit: &Edit, base: &Path, reader: Reader) -> Vec<u8> {
     let path = relative(&real(base), &real(&edit.before.path));
     let [from, to] = ["a", "b"].map(|side| quoted(&Path::new(side).join(&path)));
     let mut patch = format!("--- {from}\n+++ {to}\n").into_bytes();
-    for hunk in group_diff_ops(diff(&old, &new), CONTEXT_LINES) {
+    for hunk in group_diff_ops(diff_lines(&old, &new), CONTEXT_LINES) {
         let (from, to) = (
             extent(&hunk, DiffOp::old_range),
             extent(&hunk, DiffOp::new_range),

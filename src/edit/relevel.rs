@@ -3,32 +3,30 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::file::{Snapshot, name_in};
-use super::journal::{Journal, all_or_nothing};
-use super::sharing::Readers;
-use super::trial::Trial;
-use super::{Refusal, list};
-use crate::config::Config;
-use crate::discover::{Test, is_included, level_of_folder, list_of};
-use crate::lists::{List, Syntax};
-use crate::run::{Engine, in_parallel};
+use super::editor::Editor;
+use super::list;
+use super::shared_files::SharedFiles;
+use super::transaction::{Transaction, all_or_nothing};
+use crate::formats::Refusal;
+use crate::outcome::Status;
+use crate::suite::{Config, List, Planner, Syntax, Test, is_included, level_of_folder, list_of};
+use crate::text::Snapshot;
 
-/// Returns each test in its new place. The configuration must name no paths.
-pub fn move_all(
-    engine: &Engine,
-    moves: &[(&Test, u32)],
-    jobs: usize,
-) -> Result<Vec<Result<Test, Refusal>>, Refusal> {
-    let (config, readers) = (engine.config, Readers::everywhere(engine)?);
-    Ok(in_parallel(moves, jobs, |&(test, level)| {
-        let moved = at_level(config, test, level)?;
-        all_or_nothing(config, test.suite, |journal| {
-            move_files(engine, &readers, test, &moved, journal)?;
-            confirm_move(engine, test, &moved)?;
-            enlist(config, Some(&test.relative), &moved, journal)
-        })?;
-        Ok(moved)
-    }))
+/// Returns the test in its new place.
+pub fn move_test(
+    editor: &Editor,
+    shared: &SharedFiles,
+    test: &Test,
+    level: u32,
+) -> Result<Test, Refusal> {
+    let config = editor.planner.config;
+    let moved = at_level(config, test, level)?;
+    all_or_nothing(config, test.suite, |transaction| {
+        move_files(editor.planner, shared, test, &moved, transaction)?;
+        confirm_move(editor, test, &moved)?;
+        enlist(config, Some(&test.relative), &moved, transaction)
+    })?;
+    Ok(moved)
 }
 
 /// The last `regressN` folder on a path.
@@ -79,41 +77,41 @@ pub(super) fn at_level(config: &Config, test: &Test, level: u32) -> Result<Test,
 }
 
 pub(super) fn move_files(
-    engine: &Engine,
-    readers: &Readers,
+    planner: &Planner,
+    shared: &SharedFiles,
     test: &Test,
     moved: &Test,
-    journal: &mut Journal,
+    transaction: &mut Transaction,
 ) -> Result<(), Refusal> {
-    let pairs = engine
+    let pairs = planner
         .files_of(test)
         .into_iter()
-        .zip(engine.files_of(moved));
+        .zip(planner.files_of(moved));
     for (from, to) in pairs.filter(|(from, to)| from != to) {
         if from.symlink_metadata().is_err() {
             // A stray file there would become its expectations.
-            journal.refuse_taken(&to)?;
-        } else if let Some(other) = readers.besides(test, &from).find(|_| !from.is_symlink()) {
-            let file = name_in(engine.config, &from);
+            transaction.refuse_taken(&to)?;
+        } else if let Some(other) = shared.besides(test, &from).find(|_| !from.is_symlink()) {
+            let file = planner.config.name_of(&from);
             return Err(
                 format!("it shares {file} with {}, which would lose it", other.name).into(),
             );
         } else {
-            journal.rename(&from, &to)?;
+            transaction.rename(&from, &to)?;
         }
     }
     Ok(())
 }
 
 /// A test may name other files by relative paths, or print its own, so it must prove itself anew.
-pub(super) fn confirm_move(engine: &Engine, test: &Test, moved: &Test) -> Result<(), Refusal> {
+pub(super) fn confirm_move(editor: &Editor, test: &Test, moved: &Test) -> Result<(), Refusal> {
     if test.relative == moved.relative {
         return Ok(());
     }
-    let trial = Trial::run(engine, moved, false)?;
-    if trial.skip().is_some() || trial.failure().is_some() != trial.plan.known_failure.is_some() {
+    let (_, verdict) = editor.prove(moved)?;
+    if !matches!(verdict.status, Status::Pass | Status::Xfail) {
         let reason = format!("it does not pass as {}", moved.name);
-        return Err(Refusal::because_of(reason, trial.failure()));
+        return Err(Refusal::because_of(reason, verdict.first_failure()));
     }
     Ok(())
 }
@@ -123,14 +121,14 @@ pub(super) fn enlist(
     config: &Config,
     old: Option<&Path>,
     test: &Test,
-    journal: &mut Journal,
+    transaction: &mut Transaction,
 ) -> Result<Option<String>, Refusal> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _editing = ONE_AT_A_TIME.lock().unwrap();
     let Some(list) = list_for(config, test.suite)? else {
         return Ok(None);
     };
-    let file = Snapshot::take(config, &list.source.path)?;
-    journal.write_list(list::relisted(&file, old, &test.relative, test.level)?)?;
+    let file = Snapshot::take(&config.base, &list.source.path)?;
+    transaction.write_list(list::relisted(&file, old, &test.relative, test.level)?)?;
     Ok(Some(file.name))
 }

@@ -1,11 +1,99 @@
 //! What a build can do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use crate::config::FeatureProbe;
+use super::settings::Settings;
+use crate::command;
+use crate::exec::{End, Exit, run_helper};
+use crate::keys::FeatureProbe;
+
+/// How long a binary may take to list its features.
+const PROBE_TIME: Duration = Duration::from_secs(60);
+
+type Answer = Arc<OnceLock<Result<Vec<u8>, String>>>;
+type Known = Result<Arc<Features>, String>;
+
+/// Asks each binary for its features once.
+#[derive(Default)]
+pub struct Probes {
+    by_command: Mutex<HashMap<Vec<OsString>, Answer>>,
+    /// By the address of the settings, which the planner keeps alive.
+    by_settings: Mutex<HashMap<usize, Known>>,
+}
+
+impl Probes {
+    pub fn features(&self, settings: &Arc<Settings>) -> Known {
+        let key = Arc::as_ptr(settings).addr();
+        if let Some(known) = self.by_settings.lock().unwrap().get(&key) {
+            return known.clone();
+        }
+        let keys = &settings.keys.common;
+        let listed = keys.features.as_deref().unwrap_or_default();
+        let features = match keys.feature_probe.as_ref().zip(settings.binary.as_ref()) {
+            Some((probe, binary)) => {
+                let words = [std::slice::from_ref(binary), &probe.args.0].concat();
+                let answer = Arc::clone(
+                    self.by_command
+                        .lock()
+                        .unwrap()
+                        .entry(words.clone())
+                        .or_default(),
+                );
+                let output = answer.get_or_init(|| {
+                    ask(&words, probe, settings).map_err(|why| {
+                        format!(
+                            "`{}` did not list its features: {why}",
+                            command::join(&words)
+                        )
+                    })
+                });
+                output
+                    .clone()
+                    .map(|output| Features::new(Some((probe, &output)), listed))
+            }
+            None => Ok(Features::new(None, listed)),
+        };
+        self.by_settings
+            .lock()
+            .unwrap()
+            .entry(key)
+            .or_insert(features.map(Arc::new))
+            .clone()
+    }
+}
+
+fn ask(words: &[OsString], probe: &FeatureProbe, settings: &Settings) -> Result<Vec<u8>, String> {
+    let limit = settings
+        .timeout_for(None)
+        .map_or(PROBE_TIME, |own| own.min(PROBE_TIME));
+    let execution = run_helper(words, &settings.environment, &settings.home, Some(limit))
+        .map_err(|error| error.to_string())?;
+    let output = execution
+        .stdout
+        .into_bytes()
+        .map_err(|error| error.to_string())?;
+    // Some programs exit with 1 after printing their help. That counts if it names a feature.
+    let names_a_feature = || {
+        Features::new(Some((probe, &output)), &[])
+            .known()
+            .next()
+            .is_some()
+    };
+    match execution.end {
+        End::Exited(exit) if exit == Exit::SUCCESS || !exit.is_crash() && names_a_feature() => {
+            Ok(output)
+        }
+        End::Exited(exit) => Err(format!("it {exit}")),
+        End::Halted(_) => Err("it did not finish".to_owned()),
+        End::NotStarted(_) => Err("it is missing, or cannot be started".to_owned()),
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Features {
@@ -16,7 +104,7 @@ pub struct Features {
 
 impl Features {
     /// From what the binary answered to a probe, and then from the `features` key.
-    pub fn new(probed: Option<(&FeatureProbe, &[u8])>, listed: &[String]) -> Features {
+    fn new(probed: Option<(&FeatureProbe, &[u8])>, listed: &[String]) -> Features {
         let mut features = Features::default();
         if let Some((probe, output)) = probed {
             let names = |regex: &Regex| -> BTreeSet<String> {

@@ -1,11 +1,17 @@
 //! Comments that were plainly meant as directives and are none. Prose is left alone.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
+
+use crate::text::{Problem, Source};
 
 /// More than this many in one test tell the reader nothing new.
 pub const MOST: usize = 100;
 
+/// A directive, as the search for typos needs to know it.
 pub struct Name {
+    /// Without its colon.
     pub name: &'static str,
     /// Whether text could be this directive's value. It tells `EDIT: fixed` from `EDIT: 1`.
     pub could_take: fn(&[u8]) -> bool,
@@ -40,6 +46,22 @@ pub fn comment(line: &[u8]) -> Option<&[u8]> {
     })
 }
 
+/// Lines that were meant as FileCheck checks with these prefixes, and are none.
+pub fn misspelt_checks(
+    source: &Arc<Source>,
+    prefixes: &[String],
+    comments: &[String],
+) -> Vec<Problem> {
+    if prefixes.is_empty() {
+        return Vec::new();
+    }
+    let findings = crate::filecheck::typos(&source.text, prefixes, comments).into_iter();
+    findings
+        .take(MOST)
+        .map(|found| source.span(found.span).problem(found.message))
+        .collect()
+}
+
 pub fn is_number(value: &[u8]) -> bool {
     value.to_str().is_ok_and(|text| text.parse::<i32>().is_ok())
 }
@@ -49,7 +71,10 @@ pub fn is_one_word(value: &[u8]) -> bool {
 }
 
 /// For a comment that is no directive: the misspelt word, and the name that it was meant as.
-pub fn near_miss<'t>(comment: &'t [u8], names: &[Name]) -> Option<(&'t [u8], &'static str)> {
+pub fn near_miss<'t>(
+    comment: &'t [u8],
+    names: impl Iterator<Item = &'static Name> + Clone,
+) -> Option<(&'t [u8], &'static str)> {
     let length = |text: &[u8]| {
         text.iter()
             .take_while(|b| b.is_ascii_alphabetic() || b"-_".contains(b))
@@ -79,11 +104,15 @@ pub fn near_miss<'t>(comment: &'t [u8], names: &[Name]) -> Option<(&'t [u8], &'s
                 .unwrap_or(rest.trim_start_with(|c| " \t;=".contains(c)))
                 .trim_ascii();
             let spelt = word.to_str_lossy().to_uppercase().replace(['_', ' '], "-");
-            let exact = names.iter().find(|name| spelt == name.name);
+            let exact = names
+                .clone()
+                .find(|name| spelt == name.name.replace('_', "-"));
             let meant = match exact {
                 Some(name) => Some(name).filter(|name| is_upper || !name.is_common_word),
                 None if is_upper && after_colon.is_some() && end == first => {
-                    let slips = names.iter().filter(|name| is_slip(&spelt, name.name));
+                    let slips = names
+                        .clone()
+                        .filter(|name| is_slip(&spelt, &name.name.replace('_', "-")));
                     slips.min_by_key(|name| {
                         strsim::osa_distance(&spelt, name.name)
                             .min(3 * usize::from(!same_parts(&spelt, name.name)))

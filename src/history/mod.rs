@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
-
 pub use recorder::Recorder;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
 
 use crate::outcome::{Outcome, Status};
 
@@ -41,7 +40,7 @@ pub struct Latest {
     pub seconds: f64,
 }
 
-pub struct PastPass {
+pub struct PastInvocation {
     pub id: i64,
     pub started: SystemTime,
     pub command: String,
@@ -123,14 +122,14 @@ impl History {
     }
 
     /// Newest first.
-    pub fn passes(&self) -> Result<Vec<PastPass>> {
+    pub fn passes(&self) -> Result<Vec<PastInvocation>> {
         let columns = "id, started_micros, command, resume, programs, tests, done, bad";
         let mut query = self
             .connection
             .prepare(&format!("SELECT {columns} FROM passes ORDER BY id DESC"))?;
         let passes = query.query_map([], |row| {
             let count = |column| row.get::<_, i64>(column).map(|count| count as usize);
-            Ok(PastPass {
+            Ok(PastInvocation {
                 id: row.get(0)?,
                 started: SystemTime::UNIX_EPOCH + Duration::from_micros(count(1)? as u64),
                 command: row.get(2)?,
@@ -145,7 +144,7 @@ impl History {
     }
 
     /// `last`, `last~N` or a number.
-    pub fn find(&self, name: &str) -> Result<PastPass> {
+    pub fn find(&self, name: &str) -> Result<PastInvocation> {
         let mut passes = self.passes()?.into_iter();
         let found = match name.strip_prefix("last") {
             Some("") => passes.next(),

@@ -8,8 +8,8 @@ use rusqlite::{Transaction, TransactionBehavior};
 
 use super::{History, set_aside_if_damaged};
 use crate::events::{Event, Report};
+use crate::exec::Launcher;
 use crate::outcome::{Outcome, Status};
-use crate::process::Launcher;
 
 /// The oldest passes go when there are more than this many, or their results take more bytes.
 const KEPT_PASSES: i64 = 200;

@@ -1,21 +1,16 @@
 //! Guessing the program under test. Paths start at the project's folder.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::survey::Tree;
+use crate::exec::is_executable;
 use crate::paths::{name_of, shortened};
 
 /// Executable, and no product of the build.
 const BUILD_SCRIPTS: [&str; 3] = ["configure", "gradlew", "libtool"];
-
-pub fn is_executable(path: &Path) -> bool {
-    let file = path.metadata();
-    file.is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)
-}
 
 /// A program as `levels.yaml` names it.
 pub fn word(tree: &Tree, program: &Path) -> String {

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::Hints;
-use super::survey::{GOLDEN_ENDINGS, Tree, extension, is_in_test_folder, outermost, parent};
-use crate::config::{Format, Sign};
-use crate::discover::level_of_folder;
-use crate::lists;
-use crate::paths::common_folder;
-use crate::run::in_parallel;
+use super::survey::{Tree, is_in_test_folder, outermost};
+use crate::formats::{Format, GOLDEN_ENDINGS, Unmarked};
+use crate::paths::{common_folder, extension, parent};
+use crate::run::Scheduler;
+use crate::suite::{Sign, find_list, level_of_folder};
 
 const LIST_NAMES: [&str; 2] = ["CMakeLists.txt", "Makefile.tests"];
 /// These may speak of tests, and are none.
@@ -44,7 +43,8 @@ pub fn find<'a>(
     signs: &'a [Sign],
     hints: &Hints,
     wants_inputs: bool,
-) -> Vec<Group<'a>> {
+    scheduler: &mut Scheduler,
+) -> anyhow::Result<Vec<Group<'a>>> {
     let could_be_test = |file: &&Path| {
         let extension = extension(file);
         extension.chars().all(char::is_alphanumeric)
@@ -57,27 +57,20 @@ pub fn find<'a>(
         .map(PathBuf::as_path)
         .filter(could_be_test)
         .collect_vec();
-    let formats = in_parallel(&files, hints.jobs, |file| {
-        Some((*file, tree.format_of(file)?))
-    });
+    let formats = scheduler.map(&files, |file| Some((*file, tree.format_of(file, signs)?)))?;
     let mut formats: Formats = formats.into_iter().flatten().collect();
     if formats.keys().any(|file| is_in_test_folder(file)) {
         let is_tool = |file: &Path| NOT_TEST_FOLDERS.iter().any(|name| file.starts_with(name));
         formats.retain(|file, _| is_in_test_folder(file) || !is_tool(file));
     }
-    let has_goldens = formats.values().contains(&Format::Golden);
+    let has_goldens = formats.values().contains(&Format::PLAIN);
     if wants_inputs && !has_goldens && (formats.is_empty() || hints.run.is_some()) {
         let inputs = plain_inputs(&files, &formats);
-        formats.extend(inputs.into_iter().map(|file| (file, Format::Golden)));
+        formats.extend(inputs.into_iter().map(|file| (file, Format::PLAIN)));
     }
 
     let mut groups = Vec::new();
-    for format in [
-        Format::Directives,
-        Format::Lit,
-        Format::Expects,
-        Format::Golden,
-    ] {
+    for format in Format::ALL {
         let marked = files
             .iter()
             .copied()
@@ -100,7 +93,7 @@ pub fn find<'a>(
             groups.push(Group::around(tree, &formats, format, sign, &marked));
         }
     }
-    groups
+    Ok(groups)
 }
 
 /// The commonest kind of file. The sources of the compiler itself may outnumber its tests.
@@ -138,7 +131,7 @@ impl<'a> Group<'a> {
         sign: Option<&'a Sign>,
         marked: &[&'a Path],
     ) -> Group<'a> {
-        let (root, list) = root_and_list(tree, common_folder(marked), format);
+        let (root, list) = root_and_list(tree, marked);
         let extensions = marked
             .iter()
             .map(|file| extension(file))
@@ -152,15 +145,14 @@ impl<'a> Group<'a> {
         // The file itself, when there are tests in its folder.
         let outside_homes =
             |file: &'a Path| file.ancestors().take_while(|it| !homes.contains(it)).last();
+        let unmarked = format.traits().unmarked;
         let is_foreign = |file: &'a Path| match formats.get(file) {
             Some(other) => *other != format,
             None if list.is_some() => false,
-            None if format == Format::Lit && SELDOM_TESTS.contains(&extension(file)) => true,
-            None if matches!(format, Format::Expects | Format::Golden)
-                && is_in_test_folder(file) =>
-            {
-                false
+            None if unmarked == Unmarked::MayBeInput && SELDOM_TESTS.contains(&extension(file)) => {
+                true
             }
+            None if unmarked == Unmarked::IsTest && is_in_test_folder(file) => false,
             None => outside_homes(file) != Some(file),
         };
         let alike = tree.files.iter().map(PathBuf::as_path);
@@ -186,14 +178,15 @@ impl<'a> Group<'a> {
 }
 
 /// The root is where the list is, or else above the folders of the levels.
-fn root_and_list(tree: &Tree, common: &Path, format: Format) -> (PathBuf, Option<String>) {
+fn root_and_list(tree: &Tree, marked: &[&Path]) -> (PathBuf, Option<String>) {
+    let (common, marked): (_, HashSet<_>) =
+        (common_folder(marked), marked.iter().copied().collect());
     let names = LIST_NAMES.map(str::to_owned);
     let is_level = |folder: &&Path| folder.file_name().and_then(level_of_folder).is_some();
     let with_list = |above: &Path| {
-        let list = lists::find(&tree.folder.join(above), &names)?;
+        let list = find_list(&tree.folder.join(above), &names).ok()??;
         let mut listed = list.entries.iter().map(|entry| above.join(&entry.path));
-        let is_ours =
-            |file: PathBuf| file.starts_with(common) && tree.format_of(&file) == Some(format);
+        let is_ours = |file: PathBuf| marked.contains(&*file);
         listed
             .any(is_ours)
             .then(|| (above.to_owned(), Some(list.source.name.clone())))

@@ -1,121 +1,62 @@
-//! Finding tests that check less than their authors think, without running any.
+//! Finding tests that check less than their authors think.
 
-mod checks;
-mod files;
+mod finding;
+mod orphans;
 mod vacuous;
 
-use std::sync::Arc;
+use anyhow::Result;
+use finding::Finding;
+use itertools::Itertools;
+pub use vacuous::{DOES_NOTHING, vacuous};
 
-pub use vacuous::vacuous;
+use crate::run::Scheduler;
+use crate::suite::{Found, Planner, Test};
+use crate::text::Problem;
 
-use crate::config::Format;
-use crate::discover::{Found, Test};
-use crate::formats::directives::{self, Directives};
-use crate::outcome::Failure;
-use crate::run::{Engine, in_parallel};
-use crate::text::{Source, Span};
-
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Finding {
-    pub file: String,
-    pub line: usize,
-    pub message: String,
-}
-
-impl Finding {
-    fn about_file(file: &str, message: impl Into<String>) -> Finding {
-        Finding {
-            file: file.to_owned(),
-            line: 1,
-            message: message.into(),
-        }
-    }
-
-    fn of(test: &Test, failure: Failure) -> Finding {
-        match failure.place {
-            Some(place) => Finding {
-                file: place.file,
-                line: place.line,
-                message: failure.message,
-            },
-            None => Finding::about_file(&test.name, failure.message),
-        }
-    }
-}
-
-/// Sorted by file and line.
-pub fn lint(engine: &Engine, found: &Found, jobs: usize) -> Vec<Finding> {
+/// Runs no test. The findings are sorted by file and line.
+pub fn lint(planner: &Planner, scheduler: &mut Scheduler, found: &Found) -> Result<Vec<Finding>> {
     let of_test = |test: &Test| {
-        lint_test(engine, test)
+        problems(planner, test)
             .into_iter()
-            .map(|failure| Finding::of(test, failure))
-            .collect::<Vec<_>>()
+            .map(|problem| Finding::of(test, problem))
+            .collect_vec()
     };
-    let mut findings: Vec<Finding> = in_parallel(&found.tests, jobs, of_test)
+    let mut findings = scheduler
+        .map(&found.tests, of_test)?
         .into_iter()
         .flatten()
-        .collect();
+        .collect_vec();
     findings.extend(
         found.unlisted.iter().map(|test| {
             Finding::about_file(&test.name, "this file is in no list, so it never runs")
         }),
     );
-    findings.extend(files::orphans(engine));
+    findings.extend(orphans::orphans(planner));
     findings.sort();
     findings.dedup();
-    findings
+    Ok(findings)
 }
 
-fn lint_test(engine: &Engine, test: &Test) -> Vec<Failure> {
-    let source = match engine.read(test) {
-        Ok(source) => source,
-        Err(failure) => return vec![failure],
+fn problems(planner: &Planner, test: &Test) -> Vec<Problem> {
+    let (format, file) = match planner.read(test) {
+        Ok(file) => (planner.format(test), file),
+        Err(problem) => return vec![problem],
     };
-    let settings = engine.settings(test);
-    let mut failures = if settings.format == Format::Directives {
-        of_directives(&source)
-    } else {
-        Vec::new()
+    let plan = format.plan_of(&file);
+    // Without its program, a suite cannot know its features.
+    let is_excused = || {
+        file.settings.skip().is_some()
+            || file.settings.keys.common.feature_probe.is_some()
+                && planner.missing_program(test).is_some()
     };
-    match engine.plan_source(test, Arc::clone(&source), &settings) {
-        Ok(mut plan) => {
-            failures.append(&mut plan.typos);
-            if settings.format == Format::Lit {
-                failures.extend(checks::unused(&source, &plan, &settings));
-                failures.extend(
-                    engine
-                        .features(&settings)
-                        .iter()
-                        .flat_map(|features| checks::misspelt_features(&source, features)),
-                );
-            }
-        }
-        // Without its program, a suite cannot know its features.
-        Err(_)
-            if settings.skip.is_some()
-                || settings.feature_probe.is_some() && engine.missing_program(test).is_some() => {}
-        Err(failure) => failures.push(failure),
-    }
-    failures
-}
-
-fn of_directives(test: &Arc<Source>) -> Vec<Failure> {
-    let own = Directives::read(test, false);
-    match directives::holder(test) {
-        Ok(sibling) if !Arc::ptr_eq(&sibling, test) => {
-            let hidden = |(kind, span): &(directives::Kind, Span)| {
-                span.failure(format!(
-                    "this `{}:` is hidden by {}, which holds the test's directives",
-                    kind.name(),
-                    sibling.name
-                ))
-            };
-            own.all
-                .iter()
-                .map(hidden)
-                .chain(Directives::read(&sibling, true).typos)
-                .collect()
-        }
-        _ => own.typos,
-    }
+    let error = plan
+        .error
+        .clone()
+        .filter(|_| (plan.typos.is_empty() || plan.ignores_typos) && !is_excused());
+    format
+        .lint(&file, &plan)
+        .into_iter()
+        .chain(plan.typos)
+        .chain(error)
+        .collect()
 }

@@ -1,10 +1,13 @@
 //! A failure as text, for the terminal and for the reports that quote it.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use console::{Style, measure_text_width};
 
-use crate::outcome::{Failure, Outcome, Place, RunOutcome, Section, SectionKind};
+use super::describe::explain;
+use crate::failure::Failure;
+use crate::outcome::{Explanation, Outcome, Place, RunOutcome, Section, SectionKind};
 use crate::text::visible;
 
 /// The tester and arguments of a run, or nothing for a plain `base` run.
@@ -26,8 +29,13 @@ pub fn plain_failures(outcome: &Outcome) -> String {
     blocks.collect::<Vec<_>>().join("\n")
 }
 
+/// For commands that show a failure outside a report. Files are named from `base`.
+pub fn render_failure(failure: impl Into<Failure>, base: &Path) -> String {
+    render(&explain(&failure.into(), base), console::colors_enabled())
+}
+
 /// Whole lines, all indented, so that none can pose as a result line.
-pub fn render(failure: &Failure, colour: bool) -> String {
+pub fn render(failure: &Explanation, colour: bool) -> String {
     let paint = Style::new().force_styling(colour);
     let message = visible(&failure.message);
     let mut text = match &failure.place {

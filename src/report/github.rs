@@ -1,17 +1,19 @@
 //! GitHub Actions: annotations at the failing lines, and a job summary.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io::{
+    Write, {self},
+};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use crate::events::{Event, Report, Summary, Tally};
-use crate::outcome::{Failure, Outcome, Status};
+use crate::outcome::{Explanation, Outcome};
+use crate::paths::normalized;
 use crate::report::failure::{plain_failures, render, run_label};
 use crate::report::wording::{Novelty, headline, main_failure, no_result, verdict};
-use crate::text::defuse;
-use crate::text::{clipped, counted, seconds, visible, visible_path};
+use crate::text::{clipped, counted, defuse, seconds, visible, visible_path};
 
 /// GitHub shows this many errors of a step, and as many warnings. It drops the rest unannounced.
 const ANNOTATIONS: usize = 10;
@@ -60,7 +62,7 @@ impl Github {
             self.typo_warnings
                 .push(self.annotation("warning", &title, outcome, warning));
         }
-        if outcome.status >= Status::Flaky {
+        if outcome.status.needs_attention() {
             self.bad_or_flaky += 1;
             let rank = |it: &Outcome| (!it.is_bad(), Novelty::of(it), it.level);
             let at = self
@@ -73,9 +75,16 @@ impl Github {
         }
     }
 
-    fn annotation(&self, kind: &str, title: &str, outcome: &Outcome, failure: &Failure) -> String {
+    fn annotation(
+        &self,
+        kind: &str,
+        title: &str,
+        outcome: &Outcome,
+        failure: &Explanation,
+    ) -> String {
         let place = failure.check.as_ref().or(failure.place.as_ref());
-        let file = tidy(
+        // GitHub matches paths as text, so `tests/../src` must be written `src`.
+        let file = normalized(
             &self
                 .prefix
                 .join(place.map_or(&outcome.test, |place| &place.file)),
@@ -95,7 +104,7 @@ impl Github {
 
     /// One annotation for a test, so that a test with many runs does not use up all ten.
     fn test_annotation(&self, outcome: &Outcome) -> String {
-        let bare = Failure::new(headline(outcome));
+        let bare = Explanation::new(headline(outcome));
         let (run, failure) = main_failure(outcome).unwrap_or((None, &bare));
         let mut title = format!("{} {}", status_label(outcome), visible(&outcome.test));
         if let Some(label) = run.and_then(run_label) {
@@ -180,19 +189,6 @@ fn escape_message(text: &str) -> String {
 
 fn escape_property(text: &str) -> String {
     escape_message(text).replace(':', "%3A").replace(',', "%2C")
-}
-
-/// GitHub matches paths as text, so `tests/../src` must be written `src`.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
-            _ => tidied.push(part),
-        }
-    }
-    tidied
 }
 
 /// Cuts out the middle, since the place comes first and the `rerun:` line last.

@@ -1,7 +1,9 @@
 //! One line of JSON for each test, written whole as the test ends, so that a killed run leaves a
 //! readable file.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use crate::events::{Event, Report};
 

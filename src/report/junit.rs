@@ -1,7 +1,9 @@
 //! JUnit XML, in the subset that both Jenkins and GitLab read.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::time::Duration;
 
 use itertools::Itertools;

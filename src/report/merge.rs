@@ -143,15 +143,15 @@ pub fn merge(reports: Vec<Vec<Outcome>>) -> Result<Merged> {
 }
 
 /// The number of selected tests that one report has no result for.
-pub(crate) fn missing_from(report: &[Outcome]) -> usize {
+pub fn missing_from(report: &[Outcome]) -> usize {
     gaps([report].into_iter()).0
 }
 
-pub(crate) fn identity(outcome: &Outcome) -> (&str, &str) {
+pub fn identity(outcome: &Outcome) -> (&str, &str) {
     (&outcome.suite, &outcome.test)
 }
 
-pub(crate) fn badness(outcome: &Outcome) -> impl Ord + use<> {
+pub fn badness(outcome: &Outcome) -> impl Ord + use<> {
     (outcome.is_bad(), outcome.status)
 }
 

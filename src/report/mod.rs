@@ -1,16 +1,24 @@
-//! Reports. Each only reads events.
+//! Everything that is said about tests and their results. Each report only reads events.
 
-pub mod failure;
-pub mod github;
-pub mod html;
+pub mod compare;
+mod describe;
+mod diff;
+mod failure;
+mod github;
+mod html;
 mod json;
-pub mod junit;
+mod junit;
 pub mod merge;
 mod outputs;
+mod paste;
+mod plan;
 mod progress;
-pub mod tap;
+mod tap;
 mod terminal;
 mod wording;
 
+pub use describe::outcome_of;
+pub use failure::render_failure;
 pub use outputs::{Outputs, Reports, create};
+pub use plan::describe_plan;
 pub use terminal::Verbosity;

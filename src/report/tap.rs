@@ -2,7 +2,9 @@
 //! the `prove` of Debian 12 refuses 14.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use serde_json::Value;
 

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use crate::events::Summary;
-use crate::outcome::{Failure, Outcome, RunOutcome, Status};
+use crate::outcome::{Explanation, Outcome, RunOutcome, Status};
 use crate::text::{clipped, counted};
 
 /// Whether a test that went wrong did so last time too. Ordered by how much it matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Novelty {
+pub enum Novelty {
     New,
     /// The history has no earlier result.
     Unknown,
@@ -16,7 +16,7 @@ pub(crate) enum Novelty {
 }
 
 impl Novelty {
-    pub(crate) fn of(outcome: &Outcome) -> Novelty {
+    pub fn of(outcome: &Outcome) -> Novelty {
         match outcome.previous {
             None => Novelty::Unknown,
             Some(status) if status > Status::Flaky || status == outcome.status => Novelty::Old,
@@ -26,14 +26,14 @@ impl Novelty {
 }
 
 /// The first failure that decided the status, which says more than that of a flaky run before it.
-pub(crate) fn main_failure(outcome: &Outcome) -> Option<(Option<&RunOutcome>, &Failure)> {
+pub fn main_failure(outcome: &Outcome) -> Option<(Option<&RunOutcome>, &Explanation)> {
     outcome
         .all_failures()
         .find_or_first(|(run, _)| run.is_none_or(|run| run.status == outcome.status))
 }
 
 /// Why a test did not simply pass, as one short line of printable text.
-pub(crate) fn headline(outcome: &Outcome) -> String {
+pub fn headline(outcome: &Outcome) -> String {
     let message = main_failure(outcome).map(|(_, failure)| failure.message.as_str());
     let reasons = outcome.runs.iter().map(|run| &run.reason);
     let reason = [&outcome.reason]
@@ -50,12 +50,12 @@ pub(crate) fn headline(outcome: &Outcome) -> String {
     clipped(line.as_bytes(), 0)
 }
 
-pub(crate) fn no_result(tests: usize) -> String {
+pub fn no_result(tests: usize) -> String {
     format!("no result for {}", counted(tests, "selected test"))
 }
 
 /// Whether the run is green, and a few words that say why.
-pub(crate) fn verdict(summary: &Summary) -> (bool, String) {
+pub fn verdict(summary: &Summary) -> (bool, String) {
     let tests = counted(summary.total.tests(), "test");
     match (summary.bad, summary.not_run) {
         (0, 0) if summary.tested_nothing() && summary.may_be_empty => {

@@ -1,126 +1,128 @@
-//! Running the commands of an attempt, and saying why one did not reach an exit of its own.
+//! Running the commands of an attempt within their limits.
 
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{io, thread};
 
-use bytesize::ByteSize;
+use crate::command::Script;
+use crate::exec::{Captured, End, Execution, Executor, Exit, Halt, StartError};
+use crate::failure::{Cause, Excerpt, Failure, Printed, Rerun};
+use crate::outcome::Status;
+use crate::plan::{Run, Stream};
+use crate::verdict::SkipReason;
 
-use super::attempt::{Runner, Stop};
-use super::sections::{output_section, stream_sections};
-use crate::outcome::{Failure, Status};
-use crate::plan::{Step, Stream};
-use crate::process::{Captured, Exit, Halt, interrupt};
-use crate::shell::{self, End, Execution, Script, paste_line};
-use crate::text::failure_at;
+/// Why a run does not go on.
+pub enum Stop {
+    Skip(SkipReason),
+    Failed(Status, Box<Failure>),
+    Interrupted,
+}
 
-impl Runner<'_> {
-    pub(super) fn scrub(
-        &mut self,
-        scrubber: &Script,
-        step: &Step,
-        stream: &[u8],
-    ) -> Result<Vec<u8>, Stop> {
+impl Stop {
+    pub fn error(failure: impl Into<Failure>) -> Stop {
+        Stop::Failed(Status::Error, Box::new(failure.into()))
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        Stop::error(Cause::Io(error.to_string()).at(None))
+    }
+}
+
+pub struct Commands<'a> {
+    pub run: &'a Run,
+    pub executor: Executor<'a>,
+}
+
+impl Commands<'_> {
+    pub fn scrub(&mut self, scrubber: &Script, cwd: &Path, stream: &[u8]) -> Result<Vec<u8>, Stop> {
         let mut input = Captured::default();
         input.push(stream)?;
-        let (exit, mut execution) = self.execute(scrubber, step, Some(input))?;
+        let (exit, mut execution) = self.execute(scrubber, cwd, Some(input))?;
         let complaint = execution.stderr.ends()?;
         // `grep` exits 1 when it finds nothing, and a filter that stops early ends its feeder.
-        let crashed = matches!(exit, Exit::Signal(signal) if signal != libc::SIGPIPE);
+        let crashed = exit.is_crash() && exit != Exit::Signal(libc::SIGPIPE);
         if crashed || exit != Exit::SUCCESS && !complaint.is_empty() {
-            let sections = vec![output_section("the scrubber's stderr", &complaint)];
-            let failure = Failure {
-                sections,
-                ..failure_at(
-                    scrubber.lines[0].span.as_ref(),
-                    format!("the scrubber {exit}"),
-                )
-            };
-            return Err(Stop::Bad(Status::Error, vec![failure]));
+            return Err(Stop::error(Failure {
+                output: vec![Excerpt::new(Printed::ScrubberErrors, &complaint)],
+                ..Cause::Scrubber(exit).at(scrubber.lines[0].span.as_ref())
+            }));
         }
         Ok(execution.stdout.into_bytes()?)
     }
 
-    /// Runs a script within the limits. Anything but an exit of its own stops the run.
-    pub(super) fn execute(
+    /// Anything but an exit of the script's own stops the run. Only a scrubber has `input`.
+    pub fn execute(
         &mut self,
         script: &Script,
-        step: &Step,
-        stdin: Option<Captured>,
+        cwd: &Path,
+        input: Option<Captured>,
     ) -> Result<(Exit, Execution), Stop> {
-        let (run, is_scrubber) = (self.run, stdin.is_some());
-        self.restart_clock();
-        let mut execution = shell::execute(
-            script,
-            &step.cwd,
-            &run.environment,
-            stdin,
-            &mut self.session,
-        )?;
-        let (status, message) = match &execution.end {
-            End::Exited(exit) if is_our_own_end(*exit) => return Err(Stop::Interrupted),
-            End::Exited(exit) => return Ok((*exit, execution)),
-            End::Halted(halt) => self.explain(*halt)?,
-            End::Missing(name) if run.rules.optional && !is_scrubber => {
-                return Err(Stop::Skip(format!("`{name}` was not found")));
+        let (run, is_scrubber) = (self.run, input.is_some());
+        self.executor.limits.restart_clock(run.timeout);
+        let mut execution = self
+            .executor
+            .execute(script, cwd, &run.environment, input)?;
+        let (status, cause) = match execution.end.clone() {
+            End::Exited(exit) if self.is_stopped_with_us(exit) => return Err(Stop::Interrupted),
+            End::Exited(exit) => return Ok((exit, execution)),
+            End::Halted(halt) => self.cause_of(halt)?,
+            End::NotStarted(StartError::NotFound(name)) if run.options.optional && !is_scrubber => {
+                return Err(Stop::Skip(SkipReason::NotFound(name)));
             }
-            End::Missing(name) => (Status::Error, {
-                let hint = if name.contains('/') {
-                    ""
-                } else {
-                    "; put its folder on PATH, or under `path` in levels.yaml"
-                };
-                format!("the program `{name}` was not found{hint}")
-            }),
-            End::Broken(problem) => (Status::Error, problem.clone()),
+            End::NotStarted(error) => (Status::Error, Cause::NotStarted(error)),
         };
-        let (stdout, stderr) = (execution.stdout.ends()?, execution.stderr.ends()?);
+        let streams = [execution.stdout.ends()?, execution.stderr.ends()?];
+        let output = Stream::BOTH.into_iter().zip(&streams);
         let failure = Failure {
-            sections: stream_sections([(Stream::Stdout, &stdout[..]), (Stream::Stderr, &stderr)]),
-            rerun: (!is_scrubber).then(|| {
-                paste_line(
-                    script,
-                    execution.line,
-                    None,
-                    &execution.cwd,
-                    &execution.environment,
-                )
-            }),
-            ..failure_at(script.lines[execution.line].span.as_ref(), message)
+            output: output
+                .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
+                .collect(),
+            rerun: (!is_scrubber).then(|| rerun(script, &execution, None)),
+            ..cause.at(script.lines[execution.line].span.as_ref())
         };
-        Err(Stop::Bad(status, vec![failure]))
+        Err(Stop::Failed(status, Box::new(failure)))
     }
 
-    pub(super) fn restart_clock(&mut self) {
-        let limit = self.run.timeout;
-        self.session.watch.deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-    }
-
-    pub(super) fn explain(&self, halt: Halt) -> Result<(Status, String), Stop> {
-        let stopped_at = |what, key, bytes| {
-            let limit = ByteSize(bytes);
-            let message = format!("it was stopped at the {what} limit of {limit} (`{key}`)");
-            (Status::Fail, message)
-        };
-        let rules = &self.run.rules;
+    pub fn cause_of(&self, halt: Halt) -> Result<(Status, Cause), Stop> {
+        let Run {
+            timeout, options, ..
+        } = self.run;
         Ok(match halt {
             Halt::Stopped => return Err(Stop::Interrupted),
-            Halt::Time => {
-                let limit = humantime::format_duration(self.run.timeout.unwrap_or_default());
-                let message = format!("it ran past the time limit of {limit}");
-                (Status::Timeout, message)
-            }
-            Halt::Memory => stopped_at("memory", "memory", rules.memory_limit.unwrap_or_default()),
-            Halt::Output => stopped_at("output", "output-limit", rules.output_limit),
+            Halt::Time => (
+                Status::Timeout,
+                Cause::TimeLimit(timeout.unwrap_or_default()),
+            ),
+            Halt::Memory => (
+                Status::Fail,
+                Cause::MemoryLimit(options.memory_limit.unwrap_or_default()),
+            ),
+            Halt::Output => (Status::Fail, Cause::OutputLimit(options.output_limit)),
         })
+    }
+
+    /// A batch system ends a job by signalling all of its processes, and may reach the program first.
+    fn is_stopped_with_us(&self, exit: Exit) -> bool {
+        let is_termination = matches!(
+            exit,
+            Exit::Signal(libc::SIGTERM | libc::SIGKILL | libc::SIGINT)
+        );
+        if is_termination {
+            thread::sleep(Duration::from_millis(50));
+        }
+        is_termination && self.executor.limits.stop.is_cancelled()
     }
 }
 
-/// A batch system ends a job by signalling all of its processes, and may reach the program first.
-fn is_our_own_end(exit: Exit) -> bool {
-    if matches!(
-        exit,
-        Exit::Signal(libc::SIGTERM | libc::SIGKILL | libc::SIGINT)
-    ) {
-        std::thread::sleep(Duration::from_millis(50));
-    }
-    interrupt::happened()
+pub fn rerun(script: &Script, execution: &Execution, scrubber: Option<&Script>) -> Box<Rerun> {
+    Box::new(Rerun {
+        script: script.clone(),
+        line: execution.line,
+        scrubber: scrubber.cloned(),
+        cwd: execution.cwd.clone(),
+        environment: Arc::clone(&execution.environment),
+    })
 }

@@ -1,246 +1,227 @@
-//! Holding what a step did against what was expected of it.
+//! Comparing what a step did with what was expected of it.
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::sections::{output_section, stream_sections};
-use super::{Observed, diff, line_patterns};
-use crate::filecheck::FailedCheck;
-use crate::outcome::{Failure, Place, Section};
-use crate::paths::{name_of, relative};
-use crate::plan::{ExitRule, Expectation, ExpectedText, Step, Stream, trimmed};
-use crate::process::{Exit, Watch};
-use crate::shell::builtins::{self, Call};
-use crate::shell::{Execution, Script, paste_line};
-use crate::text::{Source, decode, excerpt, failure_at, read_bytes, with_lf};
-
-/// FileCheck's report is already short, unless the user asked for its dump.
-const REPORT_LINES: usize = 4000;
+use super::commands::{Stop, rerun};
+use super::line_patterns;
+use crate::command::Script;
+use crate::exec::builtins::Call;
+use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
+use crate::failure::{Cause, Excerpt, Failure, Mismatch, Printed};
+use crate::plan::{
+    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, RunOptions, Step, Stream,
+    TextExpectation, trimmed,
+};
+use crate::text::with_lf;
+use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
     pub step: &'a Step,
     pub execution: &'a Execution,
     pub observed: &'a Observed,
-    pub unscrubbed: &'a [(Stream, Vec<u8>)],
-    pub base: &'a Path,
-    pub watch: &'a Watch,
+    /// Each stream that has a scrubber, as it was before that.
+    pub unscrubbed: [Option<Vec<u8>>; 2],
+    pub executor: &'a Executor<'a>,
 }
 
-/// Reads as what a program must do: "exit with 0".
-pub fn wanted_exit(rule: ExitRule) -> String {
-    match rule {
-        ExitRule::Exactly(Exit::Code(code)) => format!("exit with {code}"),
-        ExitRule::Exactly(Exit::Signal(signal)) => format!("die by signal {signal}"),
-        ExitRule::Nonzero => "exit with a status other than 0, 126 and 127".to_owned(),
-        ExitRule::Any => "end in any way".to_owned(),
-    }
+/// A line of these streams that reports a crash, unless the step expects such a line.
+pub fn unexpected_crash_sign(
+    options: &RunOptions,
+    step: &Step,
+    streams: &[Vec<u8>; 2],
+) -> Option<Vec<u8>> {
+    let line = streams
+        .iter()
+        .rev()
+        .find_map(|stream| options.crash_sign(stream))?;
+    let expects_it = |expectation: &Expectation| match expectation {
+        Expectation::Text(text) => options.crash_sign(text.expected.text()).is_some(),
+        Expectation::Lines(patterns) => {
+            let mut wanted = patterns.iter().filter(|each| !each.forbidden);
+            wanted.any(|each| each.pattern.is_match(line) == Ok(true))
+        }
+        _ => false,
+    };
+    (!step.expectations.iter().any(expects_it)).then(|| line.to_vec())
 }
 
 impl Evidence<'_> {
     /// What did not hold. The error is a reason why the step cannot be judged.
-    pub fn failures(&self) -> Result<Vec<Failure>, Failure> {
-        let mut failures: Vec<Failure> = self.exit().into_iter().collect();
-        let (mut diffed, mut filter) = (Vec::new(), None);
+    pub fn failures(&self) -> Result<Vec<Failure>, Stop> {
+        let exit_failure = self.exit();
+        let exited_well = exit_failure.is_none();
+        let mut failures = Vec::from_iter(exit_failure);
+        let (mut shown, mut scrubber) = (Vec::new(), None);
+        if let Some(mut failure) = self.failed_preparation() {
+            self.complete(&mut failure, &[], None);
+            return Err(Stop::error(failure));
+        }
         for expectation in &self.step.expectations {
             match expectation {
-                Expectation::Text {
-                    stream,
-                    scrubber,
-                    expected,
-                } => {
-                    let Some(mut failure) = self.text(*stream, expected)? else {
+                Expectation::Text(text) => {
+                    let Some(failure) = self.text(text) else {
                         continue;
                     };
-                    let before = self.unscrubbed.iter().find(|(each, _)| each == stream);
-                    let title = format!("{} before the scrubber", stream.name());
-                    failure
-                        .sections
-                        .extend(before.map(|(_, bytes)| output_section(&title, bytes)));
-                    filter = filter.or(scrubber.as_ref().filter(|_| *stream == Stream::Stdout));
-                    diffed.push(*stream);
+                    scrubber = scrubber.or(text
+                        .scrubber
+                        .as_ref()
+                        .filter(|_| text.stream == Stream::Stdout));
+                    shown.push(text.stream);
                     failures.push(failure);
                 }
-                Expectation::Lines(patterns) => {
-                    failures.extend(line_patterns::failures(patterns, self.observed)?)
-                }
+                Expectation::Lines(patterns) => failures
+                    .extend(line_patterns::failures(patterns, self.observed).map_err(Stop::error)?),
                 Expectation::Checks { file, prefix } => {
                     let failure = self.checks(file, prefix);
-                    diffed.extend(failure.is_some().then_some(Stream::Stdout));
+                    shown.extend(failure.is_some().then_some(Stream::Stdout));
                     failures.extend(failure);
                 }
-                Expectation::NoFile { path, span } if path.exists() => {
-                    let name = name_of(path.file_name().unwrap_or_default().as_ref());
-                    failures.push(failure_at(
-                        span.as_ref(),
-                        format!("`{name}` was made, though the compiler had to refuse"),
-                    ));
+                Expectation::File(path) if exited_well && !path.exists() => {
+                    failures.push(Cause::MissingFile(path.clone()).at(None))
                 }
-                Expectation::NoFile { .. } => {}
+                Expectation::NoFile { path, span } if path.exists() => {
+                    failures.push(Cause::UnwantedFile(path.clone()).at(span.as_ref()))
+                }
+                Expectation::File(_) | Expectation::NoFile { .. } => {}
             }
         }
         if let Some(last) = failures.last_mut() {
-            self.complete(last, &diffed, filter);
+            self.complete(last, &shown, scrubber);
         }
         Ok(failures)
     }
 
-    /// The last failure also shows the streams that no diff has shown, and what to paste.
-    fn complete(&self, last: &mut Failure, diffed: &[Stream], filter: Option<&Script>) {
-        let Execution {
-            line,
-            cwd,
-            environment,
-            failed_checks,
-            ..
-        } = self.execution;
-        let shown = [Stream::Stdout, Stream::Stderr]
+    /// The last failure also has the streams that no other has shown, and the command to run again.
+    fn complete(&self, last: &mut Failure, shown: &[Stream], scrubber: Option<&Script>) {
+        let is_check_report = matches!(
+            self.execution.culprit,
+            Some((
+                _,
+                Culprit::Program {
+                    failed_check: Some(_),
+                    ..
+                }
+            ))
+        );
+        for stream in Stream::BOTH
             .into_iter()
-            .filter(|stream| !diffed.contains(stream));
-        let raw = |stream| {
-            self.unscrubbed
-                .iter()
-                .find(|(each, _)| *each == stream)
-                .map_or(self.stream(stream), |(_, raw)| raw)
-        };
-        last.sections
-            .extend(stream_sections(shown.map(|stream| (stream, raw(stream)))));
-        if let Some(report) = last
-            .sections
-            .last_mut()
-            .filter(|last| !failed_checks.is_empty() && last.title == "stderr")
+            .filter(|stream| !shown.contains(stream))
         {
-            report.text = excerpt(&self.observed.stderr, REPORT_LINES);
+            let raw = self.unscrubbed[stream as usize]
+                .as_deref()
+                .unwrap_or(self.observed.stream(stream));
+            last.output
+                .extend(Excerpt::of_stream(stream, raw).map(|excerpt| match stream {
+                    Stream::Stderr if is_check_report => Excerpt::of_check_report(excerpt.of, raw),
+                    _ => excerpt,
+                }));
         }
-        last.rerun = Some(paste_line(
-            &self.step.script,
-            *line,
-            filter,
-            cwd,
-            environment,
-        ));
-    }
-
-    fn stream(&self, stream: Stream) -> &[u8] {
-        if stream == Stream::Stdout {
-            &self.observed.stdout
-        } else {
-            &self.observed.stderr
-        }
+        last.rerun = Some(rerun(&self.step.script, self.execution, scrubber));
     }
 
     fn exit(&self) -> Option<Failure> {
-        let (wanted, exit) = (&self.step.exit, self.observed.exit);
-        if wanted.rule.accepts(exit) {
-            return None;
-        }
+        let (ExpectedExit { rule, span }, actual) = (&self.step.exit, self.observed.exit);
         let line = &self.step.script.lines[self.execution.line];
-        let program = line
-            .commands()
-            .next()
-            .and_then(|command| command.invocation().into_iter().next());
-        let program = program.map(|word| {
-            format!(
-                "`{}`",
-                name_of(Path::new(&word).file_name().unwrap_or_default().as_ref())
-            )
-        });
-        let did = self
-            .execution
-            .culprit
-            .clone()
-            .unwrap_or_else(|| format!("{} {exit}", program.unwrap_or("it".to_owned())));
-        let check = self.execution.failed_checks.first();
-        let message = match check {
-            Some(check) => format!("the check in line {} failed: {}", check.line, check.summary),
-            None if wanted.rule == ExitRule::SUCCESS => did,
-            None => format!("{did}, and it must {}", wanted_exit(wanted.rule)),
+        // Sanitizers and many runtimes exit with 1, so a suite's `exit: 1` does not ask for a crash.
+        let names_this_status = match rule {
+            ExitRule::Exactly(wanted) => span.is_some() || *wanted != Exit::Code(1),
+            _ => false,
         };
-        Some(Failure {
-            check: check.map(|check| self.place_of(check).into()),
-            ..failure_at(wanted.span.as_ref().or(line.span.as_ref()), message)
-        })
-    }
-
-    fn place_of(&self, check: &FailedCheck) -> Place {
-        Place {
-            file: name_of(&relative(self.base, &check.file)),
-            line: check.line,
-            ..Place::default()
-        }
-    }
-
-    fn text(&self, stream: Stream, expected: &ExpectedText) -> Result<Option<Failure>, Failure> {
-        let actual = self.stream(stream);
-        match expected {
-            ExpectedText::Lines { text, spans } => {
-                Ok(
-                    diff::compare(stream, text, &trimmed(actual)).map(|difference| {
-                        let failure = failure_at(
-                            spans.get(difference.line).or(spans.last()),
-                            difference.message,
-                        );
-                        Failure {
-                            sections: vec![difference.section],
-                            ..failure
-                        }
-                    }),
-                )
-            }
-            ExpectedText::Golden { path, name } => {
-                let unreadable = |error| Failure::new(format!("cannot read {name}: {error}"));
-                let (saved, actual) = (read_bytes(path).map_err(unreadable)?, with_lf(actual));
-                // A program may itself print a byte-order mark.
-                if with_lf(&saved) == actual {
-                    return Ok(None);
-                }
-                let golden = Source::new(
-                    path,
+        let cause = if rule.accepts(actual) {
+            Cause::CrashSign(
+                self.observed
+                    .crash_sign
+                    .clone()
+                    .filter(|_| !names_this_status)?,
+            )
+        } else {
+            let first_program = || {
+                let program = line.commands().next()?.invocation().into_iter().next()?;
+                let name = Path::new(&program).file_name()?.into();
+                Some(Culprit::Program {
                     name,
-                    with_lf(&decode(&saved).map_err(unreadable)?).into_owned(),
-                );
-                Ok(
-                    diff::compare(stream, &golden.text, &actual).map(|difference| {
-                        let line = golden
-                            .text
-                            .lines()
-                            .take(difference.line + 1)
-                            .last()
-                            .unwrap_or(&golden.text);
-                        Failure {
-                            sections: vec![difference.section],
-                            ..golden.span_of(line).failure(difference.message)
-                        }
-                    }),
-                )
+                    exit: actual,
+                    inversion: None,
+                    failed_check: None,
+                })
+            };
+            let culprit = self.execution.culprit.clone().map(|(_, culprit)| culprit);
+            Cause::Exit {
+                wanted: *rule,
+                actual,
+                culprit: culprit.or_else(first_program),
             }
-        }
+        };
+        Some(cause.at(span.as_ref().or(line.span.as_ref())))
+    }
+
+    fn failed_preparation(&self) -> Option<Failure> {
+        let (position, culprit) = self.execution.culprit.as_ref()?;
+        let looks_as_wanted =
+            self.observed.exit != Exit::SUCCESS && self.step.exit.rule.accepts(self.observed.exit);
+        (looks_as_wanted && *position < self.step.preparations)
+            .then(|| Cause::Preparation(culprit.clone()).at(None))
+    }
+
+    fn text(&self, text: &TextExpectation) -> Option<Failure> {
+        let (stream, actual) = (text.stream, self.observed.stream(text.stream));
+        let mut failure = match &*text.expected {
+            ExpectedText::Lines { text, spans, .. } => {
+                let mismatch = Mismatch::between(stream, text, &trimmed(actual))?;
+                let span = spans.get(mismatch.line).or(spans.last());
+                Cause::Text(mismatch).at(span)
+            }
+            ExpectedText::Golden(Golden {
+                source,
+                undecoded,
+                exists,
+            }) => {
+                let actual = with_lf(actual);
+                let mismatch = Mismatch::between(stream, &source.text, &actual)
+                    .filter(|_| undecoded.as_deref() != Some(&actual));
+                if *exists {
+                    let mismatch = mismatch?;
+                    let line = source.text.lines().take(mismatch.line + 1).last();
+                    Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
+                } else if mismatch.is_some() || self.step.exit.rule == ExitRule::Any {
+                    Cause::MissingGolden {
+                        name: source.name.clone(),
+                        mismatch,
+                    }
+                    .at(None)
+                } else {
+                    return None;
+                }
+            }
+        };
+        let before = self.unscrubbed[stream as usize].as_ref();
+        failure
+            .output
+            .extend(before.map(|bytes| Excerpt::new(Printed::BeforeScrubber(stream), bytes)));
+        Some(failure)
     }
 
     fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {
-        let args: [OsString; 2] = [file.into(), format!("--check-prefix={prefix}").into()];
         let verdict = builtins::file_check(Call {
-            args: &args,
+            args: &[file.into(), format!("--check-prefix={prefix}").into()],
             cwd: &self.step.cwd,
             environment: &self.execution.environment,
-            display_root: self.base,
-            stdin: &mut || Ok(self.observed.stdout.clone()),
-            cancelled: &self.watch.alarm(),
+            display_root: self.executor.display_root,
+            stdin: &mut || Ok(self.observed.stream(Stream::Stdout).to_vec()),
+            is_cancelled: &|| self.executor.limits.expired().is_some(),
         });
-        let check = verdict.failures.first();
-        let message = check.map_or(
-            format!("the {prefix} lines could not be checked"),
-            |check| check.summary.clone(),
-        );
-        let report = Section {
-            text: excerpt(&verdict.stderr, REPORT_LINES),
-            ..output_section("FileCheck", b"")
-        };
         (verdict.status != 0).then(|| Failure {
-            check: check.map(|check| self.place_of(check).into()),
-            sections: vec![report],
-            ..Failure::new(message)
+            output: vec![Excerpt::of_check_report(
+                Printed::FileCheckReport,
+                &verdict.stderr,
+            )],
+            ..Cause::Checks {
+                prefix: prefix.to_owned(),
+                failed: verdict.failures.into_iter().next(),
+            }
+            .at(None)
         })
     }
 }

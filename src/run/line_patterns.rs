@@ -1,45 +1,43 @@
 //! Sharing out the lines of a program's output among the patterns that want or forbid them.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 
-use super::Observed;
-use crate::outcome::Failure;
+use crate::failure::{Cause, Failure};
 use crate::plan::LinePattern;
-use crate::text::{excerpt, failure_at};
+use crate::text::{Problem, problem_at};
+use crate::verdict::Observed;
 
 const MOST_UNMET_SHOWN: usize = 40;
 
 /// What did not hold. The error is a pattern that could not be applied.
-pub fn failures(patterns: &[LinePattern], observed: &Observed) -> Result<Vec<Failure>, Failure> {
+pub fn failures(patterns: &[LinePattern], observed: &Observed) -> Result<Vec<Failure>, Problem> {
     let (mut forbidden, mut unmet): (Vec<_>, Vec<_>) =
         patterns.iter().partition(|each| each.forbidden);
     let mut printed = Vec::new();
-    let streams = [&observed.stdout, &observed.stderr]
-        .into_iter()
-        .filter(|bytes| !bytes.is_empty());
+    let streams = observed.streams.iter().filter(|bytes| !bytes.is_empty());
     for line in streams.flat_map(|bytes| bytes.split_str("\n")) {
         if take_first_match(&mut unmet, line)?.is_none()
             && let Some(pattern) = take_first_match(&mut forbidden, line)?
         {
-            let line = excerpt(line.trim_ascii(), 1);
-            let message = format!("this must not be printed, but was: {line}");
-            printed.push(failure_at(pattern.span.as_ref(), message));
+            printed.push(Cause::ForbiddenLine(line.to_vec()).at(pattern.span.as_ref()));
         }
     }
-    let missing = unmet.iter().take(MOST_UNMET_SHOWN).map(|each| {
-        let message = format!("no line of output matches `{}`", each.pattern.as_str());
-        failure_at(each.span.as_ref(), message)
-    });
+    let missing = unmet
+        .iter()
+        .take(MOST_UNMET_SHOWN)
+        .map(|each| Cause::NoLineMatches(Arc::clone(&each.pattern)).at(each.span.as_ref()));
     Ok(missing.chain(printed).collect())
 }
 
 fn take_first_match<'p>(
     candidates: &mut Vec<&'p LinePattern>,
     line: &[u8],
-) -> Result<Option<&'p LinePattern>, Failure> {
+) -> Result<Option<&'p LinePattern>, Problem> {
     for (index, each) in candidates.iter().enumerate() {
         let is_match = each.pattern.is_match(line);
-        if is_match.map_err(|problem| failure_at(each.span.as_ref(), problem))? {
+        if is_match.map_err(|problem| problem_at(each.span.as_ref(), problem))? {
             return Ok(Some(candidates.remove(index)));
         }
     }

@@ -1,11 +1,19 @@
-//! Reading text as people save it, and showing bytes safely.
+//! Reading and saving text as people save it, and showing bytes safely.
 
+mod encoding;
 mod pattern;
+mod snapshot;
 mod source;
 mod spelling;
 mod visible;
+mod yaml;
 
+pub use encoding::diff_lines;
 pub use pattern::Pattern;
-pub use source::{Line, Source, Span, decode, decoder, failure_at, read_bytes, read_text, with_lf};
+pub use snapshot::{Edit, Snapshot};
+pub use source::{
+    Problem, Source, Span, decode, decoder, problem_at, read_bytes, read_text, with_lf,
+};
 pub use spelling::{closest, did_you_mean};
-pub use visible::{clipped, counted, defuse, excerpt, is_hidden, seconds, visible, visible_path};
+pub use visible::{clipped, counted, defuse, excerpt, seconds, visible, visible_path};
+pub use yaml::{yaml_list, yaml_quoted, yaml_text};

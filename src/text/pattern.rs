@@ -53,8 +53,13 @@ impl Pattern {
             .map_err(String::clone)
     }
 
+    /// A quick test that rules most texts out.
+    pub fn may_match(&self, text: &[u8]) -> bool {
+        text.contains_str(&self.needle)
+    }
+
     pub fn is_match(&self, text: &[u8]) -> Result<bool, String> {
-        if !text.contains_str(&self.needle) {
+        if !self.may_match(text) {
             return Ok(false);
         }
         self.regex()?

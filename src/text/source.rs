@@ -2,8 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, {self},
+};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -12,9 +16,7 @@ use bstr::ByteSlice;
 use bytesize::ByteSize;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{clipped, visible};
 use crate::limits::FILE_BYTES;
-use crate::outcome::{Failure, Place};
 
 /// A regular file within the size limit, and a buffer that will hold it.
 fn open(path: &Path) -> io::Result<(impl Read, Vec<u8>)> {
@@ -74,28 +76,13 @@ pub struct Source {
     line_ends: OnceLock<Vec<usize>>,
 }
 
-/// A line without its ending.
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub number: usize,
-    pub start: usize,
-    pub text: &'a [u8],
-}
-
 impl Source {
-    pub fn read(path: &Path, name: &str) -> Result<Arc<Source>, Failure> {
-        let text = read_text(path).map_err(|error| {
-            let place = Place {
-                file: name.to_owned(),
-                line: 1,
-                ..Place::default()
-            };
-            Failure {
-                place: Some(Box::new(place)),
-                ..Failure::new(format!("cannot read this file: {error}"))
-            }
-        })?;
-        Ok(Source::new(path, name, text))
+    pub fn read(path: &Path, name: &str) -> Result<Arc<Source>, Problem> {
+        match read_text(path) {
+            Ok(text) => Ok(Source::new(path, name, text)),
+            Err(error) => Err(Source::new(path, name, Vec::new())
+                .problem(format!("cannot read this file: {error}"))),
+        }
     }
 
     pub fn new(path: &Path, name: &str, text: Vec<u8>) -> Arc<Source> {
@@ -107,20 +94,15 @@ impl Source {
         })
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        let mut next_start = 0;
-        self.text
-            .lines_with_terminator()
-            .zip(1..)
-            .map(move |(whole, number)| {
-                let start = next_start;
-                next_start += whole.len();
-                Line {
-                    number,
-                    start,
-                    text: whole.trim_end_with(|c| c == '\n' || c == '\r'),
-                }
-            })
+    /// Without their endings.
+    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        let lines = self.text.lines_with_terminator();
+        lines.map(|line| line.trim_end_with(|c| c == '\n' || c == '\r'))
+    }
+
+    /// A problem with the file as a whole.
+    pub fn problem(self: &Arc<Self>, message: impl Into<String>) -> Problem {
+        self.span(0..0).problem(message)
     }
 
     fn line_ends(&self) -> &[usize] {
@@ -142,12 +124,12 @@ impl Source {
     }
 
     /// Such a file would be read as a single line, and most of its directives missed.
-    pub fn refuse_bare_carriage_returns(self: &Arc<Self>) -> Result<(), Failure> {
-        let first_line = self.lines().next().map_or(&[][..], |line| line.text);
+    pub fn refuse_bare_carriage_returns(self: &Arc<Self>) -> Result<(), Problem> {
+        let first_line = self.lines().next().unwrap_or_default();
         match first_line.find_byte(b'\r') {
             Some(at) if self.lines().nth(1).is_none() => Err(self
                 .span(at..at + 1)
-                .failure("lines end in a bare carriage return; save the file with LF or CRLF")),
+                .problem("lines end in a bare carriage return; save the file with LF or CRLF")),
             _ => Ok(()),
         }
     }
@@ -182,41 +164,45 @@ impl Span {
             + 1
     }
 
-    fn place(&self) -> Place {
-        let (text, line) = (&self.source.text, self.line_range());
-        let (start, end) = (self.range.start.min(line.end), self.range.end.min(line.end));
-        let show = |part: &[u8], focus| match part.len() < 200 {
-            true => visible(&part.replace("\t", " ")).into_owned(),
-            false => clipped(part, focus),
-        };
-        let before = show(&text[line.start..start], start - line.start);
-        let marked = show(&text[start..end], 0);
-        Place {
-            file: self.source.name.clone(),
-            line: self.line(),
-            mark: (before.len(), before.len() + marked.len()),
-            text: before + &marked + &show(&text[end..line.end], 0),
-        }
+    /// The text of the span, for a message or a name.
+    pub fn text(&self) -> String {
+        self.bytes().to_str_lossy().into_owned()
     }
 
-    pub fn failure(&self, message: impl Into<String>) -> Failure {
-        Failure {
-            place: Some(Box::new(self.place())),
-            ..Failure::new(message)
-        }
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        problem_at(Some(self), message)
     }
 }
 
-/// A failure at a span, for things that may come from the configuration and then have none.
-pub fn failure_at(span: Option<&Span>, message: impl Into<String>) -> Failure {
-    match span {
-        Some(span) => span.failure(message),
-        None => Failure::new(message),
+/// Something wrong with a file that we read.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub message: String,
+    /// `None` when it comes from the settings, and not from a line of the test.
+    pub span: Option<Span>,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>) -> Problem {
+        problem_at(None, message)
+    }
+}
+
+pub fn problem_at(span: Option<&Span>, message: impl Into<String>) -> Problem {
+    Problem {
+        message: message.into(),
+        span: span.cloned(),
     }
 }
 
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.source.name, self.line())
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)
     }
 }

@@ -2,42 +2,36 @@
 //! run, and it writes a JSON report, which we read as it grows.
 
 mod commands;
+mod order;
 mod task;
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use itertools::Itertools;
-
+use order::{Identity, order_file};
 pub use task::run_task;
 
-use crate::discover::Shard;
+use super::batch::Batch;
+use super::request::Slurm;
+use crate::command::{join, quote};
 use crate::events::{Event, Report, Summary};
-use crate::history::Latest;
+use crate::exec::Workspace;
 use crate::outcome::Outcome;
-use crate::process::interrupt;
-use crate::run::Pass;
-use crate::shell::{join, quote};
+use crate::run::Scheduler;
+use crate::suite::Shard;
 use crate::text::{excerpt, visible_path};
-use crate::workspace::Workspace;
 
 const POLL: Duration = Duration::from_millis(100);
 /// Slurm's controller is asked less and less often, down to this.
 const RAREST_QUERY: Duration = Duration::from_secs(15);
-
-type Identity = (String, String);
-
-#[derive(Clone, Debug)]
-pub struct Slurm {
-    pub shards: usize,
-    pub sbatch_options: Vec<OsString>,
-}
 
 /// One shard, as the submitting process sees it.
 struct Task {
@@ -69,128 +63,123 @@ impl Drop for Tasks {
     }
 }
 
-impl Slurm {
-    pub(super) fn run(
-        &self,
-        pass: &Pass,
-        latest: &[Option<Latest>],
-        workspace: &Workspace,
-        report: &mut dyn Report,
-        summary: &mut Summary,
-    ) -> Result<()> {
-        let config = pass.engine.config;
-        if !workspace.state.starts_with(&config.home) {
-            bail!(
-                "--slurm shares files through {}/.regress, which cannot be written",
-                visible_path(&config.home)
-            );
-        }
-        let folder = workspace.scratch().join("slurm");
-        fs::create_dir(&folder)?;
-        let mut words = vec![std::env::current_exe()?.into_os_string()];
-        words.extend(std::env::args_os().skip(1));
-        let (cwd, shared) = (std::env::current_dir()?, quote(&folder));
-        let script = format!(
-            "#!/bin/bash\ncd {} && REGRESS_SLURM_FOLDER={shared} exec {}\n",
-            quote(&cwd),
-            join(&words)
+pub(super) fn run(
+    slurm: &Slurm,
+    batch: &Batch,
+    workspace: &Workspace,
+    scheduler: &mut Scheduler,
+    report: &mut dyn Report,
+    summary: &mut Summary,
+) -> Result<()> {
+    let config = batch.planner.config;
+    if !workspace.state.starts_with(&config.home) {
+        bail!(
+            "--slurm shares files through {}/.regress, which cannot be written",
+            visible_path(&config.home)
         );
-        fs::write(folder.join("task.sh"), script)?;
+    }
+    let folder = workspace.scratch().join("slurm");
+    fs::create_dir(&folder)?;
+    let mut words = vec![std::env::current_exe()?.into_os_string()];
+    words.extend(std::env::args_os().skip(1));
+    let (cwd, shared) = (std::env::current_dir()?, quote(&folder));
+    let script = format!(
+        "#!/bin/bash\ncd {} && REGRESS_SLURM_FOLDER={shared} exec {}\n",
+        quote(&cwd),
+        join(&words)
+    );
+    fs::write(folder.join("task.sh"), script)?;
 
-        let count = self.shards.min(pass.tests.len());
-        let mut tasks = Tasks((1..=count).map(Task::new).collect());
-        let seconds: Vec<_> = latest
+    let count = slurm.shards.min(batch.tests.len());
+    let mut tasks = Tasks((1..=count).map(Task::new).collect());
+    let seconds: Vec<_> = batch
+        .latest
+        .iter()
+        .map(|latest| latest.map(|latest| latest.seconds))
+        .collect();
+    for (index, number) in Shard::deal(count, &seconds).into_iter().enumerate() {
+        let (suite, test) = batch.tests[index].identity(config);
+        tasks.0[number - 1]
+            .waiting
+            .insert((suite.to_owned(), test.to_owned()), index);
+    }
+    submit(slurm, &folder, tasks.0.iter_mut().collect())?;
+
+    let (started, mut next_query) = (Instant::now(), Instant::now());
+    while !(tasks.0.is_empty() || batch.fail_fast && summary.bad > 0) {
+        scheduler.sleep(POLL)?;
+        if Instant::now() >= next_query {
+            next_query = Instant::now()
+                + (started.elapsed() / 20).clamp(Duration::from_secs(1), RAREST_QUERY);
+            note_absences(&mut tasks.0);
+        }
+        for task in &mut tasks.0 {
+            for outcome in task.read(&folder) {
+                let Some(index) = task
+                    .waiting
+                    .remove(&(outcome.suite.clone(), outcome.test.clone()))
+                else {
+                    continue;
+                };
+                summary.record(&batch.completed(index, outcome), report)?;
+            }
+        }
+        report.event(Event::Tick { slowest: None })?;
+
+        tasks.0.retain(|task| !task.waiting.is_empty());
+        for task in tasks
+            .0
+            .extract_if(.., |task| task.is_lost() && task.attempt > 1)
+        {
+            let log = fs::read(folder.join(format!("{}.log", task.number))).unwrap_or_default();
+            summary.notes.push(format!(
+                "shard {} was lost twice; its log ends: {}",
+                task.number,
+                excerpt(log.trim().lines().next_back().unwrap_or(b""), 1)
+            ));
+        }
+        let lost = tasks
+            .0
+            .iter_mut()
+            .filter(|task| task.is_lost())
+            .collect_vec();
+        summary.notes.extend(
+            lost.iter()
+                .map(|task| format!("shard {} was lost, and was submitted again", task.number)),
+        );
+        submit(slurm, &folder, lost)?;
+    }
+    Ok(())
+}
+
+fn submit(slurm: &Slurm, folder: &Path, mut tasks: Vec<&mut Task>) -> Result<()> {
+    if tasks.is_empty() {
+        return Ok(());
+    }
+    for task in &mut tasks {
+        **task = Task {
+            attempt: task.attempt + 1,
+            waiting: std::mem::take(&mut task.waiting),
+            ..Task::new(task.number)
+        };
+        let in_order = task
+            .waiting
             .iter()
-            .map(|latest| latest.map(|latest| latest.seconds))
-            .collect();
-        for (index, number) in Shard::deal(count, &seconds).into_iter().enumerate() {
-            let (suite, test) = pass.tests[index].identity(config);
-            tasks.0[number - 1]
-                .waiting
-                .insert((suite.to_owned(), test.to_owned()), index);
-        }
-        self.submit(&folder, tasks.0.iter_mut().collect())?;
-
-        let (started, mut next_query) = (Instant::now(), Instant::now());
-        while !(tasks.0.is_empty() || interrupt::happened() || pass.fail_fast && summary.bad > 0) {
-            std::thread::sleep(POLL);
-            if Instant::now() >= next_query {
-                next_query = Instant::now()
-                    + (started.elapsed() / 20).clamp(Duration::from_secs(1), RAREST_QUERY);
-                note_absences(&mut tasks.0);
-            }
-            for task in &mut tasks.0 {
-                for mut outcome in task.read(&folder) {
-                    let Some(index) = task
-                        .waiting
-                        .remove(&(outcome.suite.clone(), outcome.test.clone()))
-                    else {
-                        continue;
-                    };
-                    (outcome.previous, outcome.selection) =
-                        (pass.previous[index], Some(pass.selection));
-                    summary.add(&outcome);
-                    report.event(Event::Finished(&outcome))?;
-                }
-            }
-            report.event(Event::Tick { slowest: None })?;
-
-            tasks.0.retain(|task| !task.waiting.is_empty());
-            for task in tasks
-                .0
-                .extract_if(.., |task| task.is_lost() && task.attempt > 1)
-            {
-                let log = fs::read(folder.join(format!("{}.log", task.number))).unwrap_or_default();
-                summary.notes.push(format!(
-                    "shard {} was lost twice; its log ends: {}",
-                    task.number,
-                    excerpt(log.trim().lines().next_back().unwrap_or(b""), 1)
-                ));
-            }
-            let lost = tasks
-                .0
-                .iter_mut()
-                .filter(|task| task.is_lost())
-                .collect_vec();
-            summary
-                .notes
-                .extend(lost.iter().map(|task| {
-                    format!("shard {} was lost, and was submitted again", task.number)
-                }));
-            self.submit(&folder, lost)?;
-        }
-        Ok(())
+            .sorted_by_key(|(_, index)| **index)
+            .map(|(identity, _)| identity);
+        let order = (
+            report_name(task.number, task.attempt),
+            in_order.collect_vec(),
+        );
+        fs::write(order_file(folder, task.number), serde_json::to_vec(&order)?)?;
     }
-
-    fn submit(&self, folder: &Path, mut tasks: Vec<&mut Task>) -> Result<()> {
-        if tasks.is_empty() {
-            return Ok(());
-        }
-        for task in &mut tasks {
-            **task = Task {
-                attempt: task.attempt + 1,
-                waiting: std::mem::take(&mut task.waiting),
-                ..Task::new(task.number)
-            };
-            let in_order = task
-                .waiting
-                .iter()
-                .sorted_by_key(|(_, index)| **index)
-                .map(|(identity, _)| identity);
-            let order = (
-                report_name(task.number, task.attempt),
-                in_order.collect_vec(),
-            );
-            fs::write(order_file(folder, task.number), serde_json::to_vec(&order)?)?;
-        }
-        let job = commands::submit(
-            folder,
-            &tasks.iter().map(|task| task.number).collect_vec(),
-            &self.sbatch_options,
-        )?;
-        tasks.iter_mut().for_each(|task| task.job = job.clone());
-        Ok(())
-    }
+    let job = commands::submit(
+        folder,
+        &tasks.iter().map(|task| task.number).collect_vec(),
+        &slurm.sbatch_options,
+    )?;
+    tasks.iter_mut().for_each(|task| task.job = job.clone());
+    Ok(())
 }
 
 fn note_absences(tasks: &mut [Task]) {
@@ -210,10 +199,6 @@ fn note_absences(tasks: &mut [Task]) {
             };
         }
     }
-}
-
-fn order_file(folder: &Path, shard: usize) -> PathBuf {
-    folder.join(format!("{shard}.order"))
 }
 
 fn report_name(shard: usize, attempt: u32) -> String {

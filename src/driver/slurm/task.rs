@@ -3,20 +3,21 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::{Identity, order_file};
-use crate::discover::{Wanted, discover};
-use crate::driver::{Request, exit_status};
+use super::order::{Identity, order_file};
+use crate::driver::Request;
+use crate::driver::batch::Batch;
 use crate::events::{Event, Report, Summary};
-use crate::outcome::{Outcome, Selection, Status};
-use crate::process::interrupt;
+use crate::exec::Workspace;
+use crate::exec::interrupt::SHUTDOWN;
+use crate::outcome::{Outcome, Status};
 use crate::report::{Outputs, Reports};
-use crate::run::{Engine, Pass};
-use crate::workspace::Workspace;
+use crate::run::{Runner, Scheduler};
+use crate::suite::{Planner, Wanted, check_programs, discover};
 
 /// Slurm ends a task by signalling the tests' processes first, and us last. So a result is
 /// reported only once we have outlived it by this long.
@@ -39,8 +40,11 @@ pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
         .filter_map(|(suite, test)| by_identity.get(&(&**suite, &**test)));
     let tests = tests.map(|&test| test.clone()).collect_vec();
     let workspace = Workspace::open(&config.home, Some(shard))?;
-    let engine = Engine::new(&config, &workspace);
-    engine.check_programs(&tests)?;
+    let (planner, runner) = (
+        Planner::new(&config, &workspace),
+        Runner::new(&workspace, &config.base),
+    );
+    check_programs(&planner, &tests)?;
 
     let outputs = Outputs {
         json: Some(folder.join(report)),
@@ -51,34 +55,32 @@ pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
         held: VecDeque::new(),
     };
     let mut summary = Summary::default();
-    let pass = Pass {
-        engine: &engine,
+    let batch = Batch {
+        planner: &planner,
+        runner: &runner,
         tests: &tests,
-        previous: &[],
-        selection: Selection {
-            tests: tests.len(),
-            shard: 1,
-            shards: 1,
-            digest: 0,
-        },
-        jobs: request
-            .target
-            .jobs
-            .min(number("SLURM_CPUS_ON_NODE").unwrap_or(usize::MAX)),
+        latest: &[],
+        selection: None,
         policy: request.policy,
         fail_fast: false,
     };
-    pass.run(&mut delayed, &mut summary)?;
+    let mut scheduler = Scheduler::new(
+        request
+            .target
+            .jobs
+            .min(number("SLURM_CPUS_ON_NODE").unwrap_or(usize::MAX)),
+    )?;
+    batch.run(&mut scheduler, &mut delayed, &mut summary)?;
     if let Some((since, _)) = delayed
         .held
         .iter()
         .rfind(|(_, outcome)| outcome.status > Status::Pass)
     {
-        thread::sleep(PROBATION.saturating_sub(since.elapsed()));
+        scheduler.sleep(PROBATION.saturating_sub(since.elapsed()))?;
     }
     delayed.release(Duration::ZERO)?;
     delayed.reports.close()?;
-    Ok(exit_status(&summary))
+    Ok(summary.exit_status())
 }
 
 struct Delayed {
@@ -88,8 +90,9 @@ struct Delayed {
 
 impl Delayed {
     fn release(&mut self, age: Duration) -> io::Result<()> {
-        let is_due =
-            |(since, _): &mut (Instant, Outcome)| since.elapsed() >= age && !interrupt::happened();
+        let is_due = |(since, _): &mut (Instant, Outcome)| {
+            since.elapsed() >= age && !SHUTDOWN.is_cancelled()
+        };
         while let Some((_, outcome)) = self.held.pop_front_if(is_due) {
             self.reports.event(Event::Finished(&outcome))?;
         }

@@ -1,32 +1,26 @@
 //! Making a file into a test: its expectations, its level, its place and its list entry.
 
-mod blanks;
 mod place;
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::bless::{Verdict, Wishes, accept, judge};
+use super::bless::{Decision, accept, decide};
 use super::budgets::level_for;
-use super::file::{Edit, Snapshot};
-use super::journal::{Journal, all_or_nothing};
+use super::editor::Editor;
 use super::patch::{Reader, unified};
 use super::relevel::{at_level, confirm_move, enlist, level_folder, move_files};
-use super::sharing::Readers;
-use super::trial::Trial;
-use super::{Refusal, checks};
-use crate::config::Config;
-use crate::discover::{Test, Wanted, discover};
-use crate::run::Engine;
+use super::shared_files::SharedFiles;
+use super::transaction::{Transaction, all_or_nothing};
+use crate::formats::{BlessOptions, NewTest, Refusal};
+use crate::suite::{Config, Planner, Test, Wanted, check_programs, discover};
+use crate::text::{Edit, Snapshot};
 
 pub struct Addition<'a> {
     pub file: &'a Path,
-    pub args: &'a [OsString],
-    pub sibling: bool,
+    pub new: NewTest<'a>,
     /// In place of the one that its time suggests.
     pub level: Option<u32>,
-    pub force: bool,
 }
 
 pub struct Added {
@@ -37,9 +31,9 @@ pub struct Added {
     pub patch: Vec<u8>,
 }
 
-/// Changes nothing unless the new test passes. The configuration must name no paths.
-pub fn add(engine: &Engine, addition: &Addition) -> Result<Added, Refusal> {
-    let config = engine.config;
+/// Changes nothing unless the new test passes.
+pub fn add(editor: &Editor, addition: &Addition) -> Result<Added, Refusal> {
+    let (planner, config) = (editor.planner, editor.planner.config);
     if !addition.file.is_file() {
         return Err("there is no such file".into());
     }
@@ -50,9 +44,7 @@ pub fn add(engine: &Engine, addition: &Addition) -> Result<Added, Refusal> {
     // Until its time is known, it has the limits of the highest level.
     let limits = addition.level.or(config.levels.keys().next_back().copied());
     let staged = Test::new(config, suite, path, limits);
-    engine
-        .check_programs(std::slice::from_ref(&staged))
-        .map_err(|error| error.to_string())?;
+    check_programs(planner, std::slice::from_ref(&staged)).map_err(|error| error.to_string())?;
 
     let inside = addition.file.strip_prefix(&config.suites[suite].root).ok();
     let given = Test::new(
@@ -61,22 +53,22 @@ pub fn add(engine: &Engine, addition: &Addition) -> Result<Added, Refusal> {
         inside.unwrap_or(addition.file).into(),
         limits,
     );
-    let originals = snapshots(engine, &given)?;
-    let readers = Readers::among(engine, &tests);
-    all_or_nothing(config, suite, |journal| {
+    let originals = editor.snapshots(&given)?;
+    let shared = SharedFiles::among(planner, &tests);
+    all_or_nothing(config, suite, |transaction| {
         match inside {
-            Some(_) => move_files(engine, &readers, &given, &staged, journal)?,
-            None => copy_in(engine, &originals, &staged, journal)?,
+            Some(_) => move_files(planner, &shared, &given, &staged, transaction)?,
+            None => copy_in(planner, &originals, &staged, transaction)?,
         }
-        let seconds = write_expectations(engine, addition, &staged, &readers, journal)?.seconds();
+        let seconds = write_expectations(editor, &addition.new, &staged, &shared, transaction)?;
         let test = match addition.level {
             Some(level) => at_level(config, &staged, level)?,
             None => by_time(config, &staged, seconds)?,
         };
-        move_files(engine, &readers, &staged, &test, journal)?;
-        confirm_move(engine, &staged, &test)?;
-        let patch = patch(config, &originals, snapshots(engine, &test)?);
-        let list = enlist(config, inside, &test, journal)?;
+        move_files(planner, &shared, &staged, &test, transaction)?;
+        confirm_move(editor, &staged, &test)?;
+        let patch = patch(config, &originals, editor.snapshots(&test)?);
+        let list = enlist(config, inside, &test, transaction)?;
         Ok(Added {
             test,
             seconds,
@@ -86,60 +78,56 @@ pub fn add(engine: &Engine, addition: &Addition) -> Result<Added, Refusal> {
     })
 }
 
-fn snapshots(engine: &Engine, test: &Test) -> Result<Vec<Snapshot>, Refusal> {
-    let files = engine.files_of(test).into_iter();
-    files
-        .map(|file| Snapshot::take(engine.config, &file))
-        .collect()
-}
-
 fn copy_in(
-    engine: &Engine,
+    planner: &Planner,
     originals: &[Snapshot],
     staged: &Test,
-    journal: &mut Journal,
+    transaction: &mut Transaction,
 ) -> Result<(), Refusal> {
-    let pairs = originals.iter().zip(engine.files_of(staged));
+    let pairs = originals.iter().zip(planner.files_of(staged));
     for (original, copy) in pairs.filter(|(original, copy)| original.path != *copy) {
         let Some(bytes) = &original.bytes else {
             continue;
         };
-        journal.refuse_taken(&copy)?;
-        journal.write(Snapshot::take(engine.config, &copy)?.with_bytes(bytes.clone()))?;
+        transaction.refuse_taken(&copy)?;
+        transaction
+            .write(Snapshot::take(&planner.config.base, &copy)?.with_bytes(bytes.clone()))?;
         _ = fs::metadata(&original.path).and_then(|it| fs::set_permissions(copy, it.permissions()));
     }
     Ok(())
 }
 
-/// Returns the trial in which the test passed.
+/// Returns the time in which the test then passed.
 fn write_expectations(
-    engine: &Engine,
-    addition: &Addition,
+    editor: &Editor,
+    new: &NewTest,
     test: &Test,
-    readers: &Readers,
-    journal: &mut Journal,
-) -> Result<Trial, Refusal> {
-    let has_its_own = blanks::write(engine, addition, test, journal)?;
-    let trial = Trial::run(engine, test, false)?;
-    if let Some(reason) = trial.skip() {
-        return Err(format!("it cannot be timed here, because {reason}").into());
-    }
-    // Bare labels pass, and still ask for checks.
-    let regenerate = checks::has_only_labels(&trial.files[0].source(), &trial.plan);
-    let wishes = Wishes {
-        force: addition.force,
-        regenerate,
+    shared: &SharedFiles,
+    transaction: &mut Transaction,
+) -> Result<f64, Refusal> {
+    let format = editor.planner.format(test);
+    let prepared = format.prepare(&editor.read(test)?, new)?;
+    prepared
+        .edits
+        .into_iter()
+        .try_for_each(|edit| transaction.write(edit))?;
+    let editor = &Editor {
+        options: BlessOptions {
+            regenerate: prepared.regenerate,
+            ..editor.options
+        },
+        ..*editor
     };
-    let proposal = match judge(engine, test, &trial, wishes)? {
-        Verdict::Update(proposal) => proposal,
-        Verdict::Current | Verdict::Skipped => return Ok(trial),
+    let (blessing, verdict) = editor.prove(test)?;
+    let Decision::Update(proposal) = decide(format, blessing, &verdict)? else {
+        return Ok(verdict.seconds());
     };
-    if has_its_own && !addition.force {
+    if prepared.has_expectations && !editor.options.force {
         let reason = "it fails the expectations that it came with; --force replaces them";
-        return Err(Refusal::because_of(reason, trial.failure()));
+        return Err(Refusal::because_of(reason, verdict.first_failure()));
     }
     for Edit { before, .. } in &proposal.edits {
-        if let Some(other) = readers.besides(test, &before.path).next() {
+        if let Some(other) = shared.besides(test, &before.path).next() {
             return Err(format!(
                 "it would change {}, which {} reads",
                 before.name, other.name
@@ -147,7 +135,7 @@ fn write_expectations(
             .into());
         }
     }
-    accept(engine, test, &proposal, wishes, journal)
+    Ok(accept(editor, test, &proposal, transaction)?.1)
 }
 
 /// Where the configuration gives a file its level, a short time is no reason to overrule it.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{Config, Format, Suite};
-use crate::discover::{Test, is_included};
-use crate::edit::Refusal;
 use crate::edit::relevel::{folder_name, in_level_folder, level_folder};
+use crate::formats::Refusal;
 use crate::paths::common_folder;
+use crate::suite::{Config, Suite, Test, is_included};
 
 /// The suite, and the path in it at which the file is tried out.
 pub fn first_place(
@@ -54,7 +53,7 @@ fn candidates(
     let name = Path::new(file.file_name()?);
     let inside = file.strip_prefix(&suite.root).ok().map(Path::to_owned);
     let lowest = others.iter().find_map(|path| level_folder(path));
-    let is_new_suite = others.is_empty() && suite.format == Format::Directives;
+    let is_new_suite = others.is_empty() && suite.format.traits().has_level_folders;
     let paths = [
         inside.clone().filter(|path| level_folder(path).is_some()),
         lowest.and_then(|folder| in_level_folder(&folder.join(name), 0)),

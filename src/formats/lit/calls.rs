@@ -6,15 +6,18 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use crate::command::{Outlined, Script, outline};
 use crate::filecheck::Options;
-use crate::shell::{self, Command, Line, Script};
 
 /// The options of a command that is a call of FileCheck.
-pub fn check_call(command: &Command) -> Option<Options> {
-    let words = command.invocation();
-    let name = Path::new(words.first()?).file_name()?.as_bytes();
-    name.starts_with(b"FileCheck")
-        .then(|| Options::parse(&words[1..]).ok())?
+pub fn check_call(words: &[OsString]) -> Option<Options> {
+    is_file_check(words.first()?).then(|| Options::parse(&words[1..]).ok())?
+}
+
+fn is_file_check(word: &OsString) -> bool {
+    Path::new(word)
+        .file_name()
+        .is_some_and(|name| name.as_bytes().starts_with(b"FileCheck"))
 }
 
 /// The prefixes with which a script reads one file's checks.
@@ -31,9 +34,12 @@ pub struct CheckPrefixes {
 impl CheckPrefixes {
     pub fn add(&mut self, script: &Script, file: &Path) {
         for line in &script.lines {
-            let mut calls: Vec<Options> = line.commands().filter_map(check_call).collect();
+            let mut calls: Vec<Options> = line
+                .commands()
+                .filter_map(|command| check_call(&command.invocation()))
+                .collect();
             if calls.is_empty() {
-                calls = self.calls_in_text(line);
+                calls = self.indirect_calls(&line.text);
             }
             for Options {
                 check_file,
@@ -59,23 +65,30 @@ impl CheckPrefixes {
         }
     }
 
-    /// For a line that bash reads, or that hands a command to another shell.
-    fn calls_in_text(&mut self, line: &Line) -> Vec<Options> {
-        let parse = |after: &[u8]| {
-            let args = &after[..after.find_byteset("|;&<>)`").unwrap_or(after.len())];
-            let words: Vec<OsString> = shell::split(args)
-                .or_else(|| shell::split(&args.replace("'", "").replace("\"", "")))?;
-            Options::parse(&words)
-                .ok()
-                .filter(|_| !args.contains(&b'$'))
-        };
-        let calls: Vec<Option<Options>> = line
-            .text
-            .split_str("FileCheck ")
-            .skip(1)
-            .map(parse)
-            .collect();
-        self.has_unreadable_call |= calls.iter().any(Option::is_none);
-        calls.into_iter().flatten().collect()
+    /// For a line that bash runs, or that hands FileCheck to another program or shell.
+    fn indirect_calls(&mut self, text: &[u8]) -> Vec<Options> {
+        let mut calls = Vec::new();
+        for Outlined {
+            words, plain_words, ..
+        } in outline(text)
+        {
+            for (at, word) in words.iter().enumerate() {
+                let call = if word.as_bytes().contains_str("FileCheck ") {
+                    // Each round takes off a layer of quotes, so this ends.
+                    if at < plain_words && word.len() < text.len() {
+                        calls.extend(self.indirect_calls(word.as_bytes()));
+                        continue;
+                    }
+                    None
+                } else if Path::new(word).ends_with("FileCheck") && at + 1 < words.len() {
+                    check_call(&words[at..]).filter(|_| plain_words == words.len())
+                } else {
+                    continue;
+                };
+                self.has_unreadable_call |= call.is_none();
+                calls.extend(call);
+            }
+        }
+        calls
     }
 }

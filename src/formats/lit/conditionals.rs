@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::formats::Features;
+use crate::formats::features::Features;
 use crate::limits::NESTING;
 
 pub fn resolve(text: Vec<u8>, features: &Features) -> Result<Vec<u8>, String> {
@@ -35,7 +35,11 @@ fn read(
             let (condition, after) = after
                 .split_once_str("%{")
                 .ok_or("`%if` needs `%{` after its condition")?;
-            let holds = super::holds(&condition.to_str_lossy(), features)?;
+            let holds = super::expression::evaluate(
+                &condition.to_str_lossy(),
+                &features.present,
+                &mut |_| {},
+            )?;
             *rest = after;
             branch(rest, features, depth, holds, out)?;
             if let Some(after) = rest.trim_ascii_start().strip_prefix(b"%else") {

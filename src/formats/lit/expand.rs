@@ -3,31 +3,34 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
 use super::conditionals;
+use super::keys::ShellKind;
 use super::keywords::{Keywords, Statement};
-use crate::config::{ShellKind, Substitution};
+use crate::command::{
+    Dialect, Line, {self},
+};
 use crate::formats::budget::Budget;
-use crate::formats::draft::Draft;
-use crate::formats::{Features, substitute};
+use crate::formats::features::Features;
+use crate::formats::run_builder::RunBuilder;
+use crate::formats::substitutions::Substitution;
 use crate::limits::{DEFINITIONS, NESTING};
-use crate::outcome::Failure;
-use crate::shell::{self, Dialect, Line};
+use crate::paths::real;
+use crate::text::Problem;
 
 pub fn lines(
-    draft: &Draft,
+    builder: &RunBuilder,
     keywords: &Keywords,
     features: &Features,
-) -> Result<Vec<Line>, Failure> {
-    let settings = draft.subject.settings;
+) -> Result<Vec<Line>, Problem> {
+    let settings = &builder.test.settings;
     let mut substitutions = Cow::Borrowed(&settings.substitutions[..]);
     let (mut lines, mut budget) = (Vec::new(), Budget::default());
-    for text in &settings.preamble {
+    for text in settings.keys.lit.preamble.iter().flatten() {
         let command =
-            command(draft, text.as_bytes(), &substitutions, features).map_err(Failure::new)?;
+            command(builder, text.as_bytes(), &substitutions, features).map_err(Problem::new)?;
         lines.push(Line::parse(command, None));
     }
     for Statement {
@@ -37,7 +40,7 @@ pub fn lines(
     } in &keywords.script
     {
         let done = match *keyword {
-            "RUN:" => command(draft, text, &substitutions, features).and_then(|text| {
+            "RUN:" => command(builder, text, &substitutions, features).and_then(|text| {
                 budget.spend(text.len() + 1)?;
                 lines.push(Line::parse(text, Some(span.clone())));
                 Ok(())
@@ -45,23 +48,32 @@ pub fn lines(
             "DEFINE:" if substitutions.len() >= settings.substitutions.len() + DEFINITIONS => Err(
                 format!("this test defines more names than the limit of {DEFINITIONS}"),
             ),
-            _ => define(draft, substitutions.to_mut(), text, *keyword == "REDEFINE:"),
+            _ => define(
+                builder,
+                substitutions.to_mut(),
+                text,
+                *keyword == "REDEFINE:",
+            ),
         };
-        done.map_err(|problem| span.failure(problem))?;
+        done.map_err(|problem| span.problem(problem))?;
     }
     Ok(lines)
 }
 
 fn command(
-    draft: &Draft,
+    builder: &RunBuilder,
     text: &[u8],
     substitutions: &[Substitution],
     features: &Features,
 ) -> Result<Vec<u8>, String> {
-    let settings = draft.subject.settings;
-    let round = |text| substitute::round(conditionals::resolve(text, features)?, substitutions);
-    let mut text = round(substitute::hide_percents(text))?;
+    let settings = &builder.test.settings;
+    let round = |text| {
+        crate::formats::substitutions::round(conditionals::resolve(text, features)?, substitutions)
+    };
+    let mut text = round(crate::formats::substitutions::hide_percents(text))?;
     if let Some(limit) = settings
+        .keys
+        .lit
         .expansion_limit
         .map(|limit| limit.min(NESTING as u32))
     {
@@ -77,36 +89,36 @@ fn command(
             text = next;
         }
     }
-    let dialect = if settings.shell == ShellKind::Lit {
+    let dialect = if settings.keys.lit.shell == Some(ShellKind::Lit) {
         Dialect::Lit
     } else {
         Dialect::Bash
     };
     let lookup = |rest: &[u8]| {
-        draft
+        builder
             .placeholder(rest)
-            .or_else(|| standard(draft, rest).map(|(n, word)| (n, vec![word])))
+            .or_else(|| standard(builder, rest).map(|(n, word)| (n, vec![word])))
     };
-    shell::fill_command(
-        substitute::restore_percents(&text).trim_ascii(),
+    command::fill_command(
+        crate::formats::substitutions::restore_percents(&text).trim_ascii(),
         dialect,
         &lookup,
     )
 }
 
 /// lit's placeholders beyond those that all formats share.
-fn standard(draft: &Draft, text: &[u8]) -> Option<(usize, OsString)> {
+fn standard(builder: &RunBuilder, text: &[u8]) -> Option<(usize, OsString)> {
     let text = text.strip_prefix(b"%")?;
-    let path = |letter: &u8| draft.path_of(if *letter == b'p' { b'S' } else { *letter });
+    let path = |letter: &u8| builder.path_of(if *letter == b'p' { b'S' } else { *letter });
     let (length, word): (usize, OsString) = match text {
         [b'{', rest @ ..] => {
             let name = &rest[..rest.iter().take(32).position(|&byte| byte == b'}')?];
             let word = match name {
                 b"pathsep" => ":".into(),
                 b"fs-src-root" | b"fs-tmp-root" | b"fs-sep" => "/".into(),
-                b"t:stem" | b"s:basename" => draft.subject.source.path.file_name()?.into(),
+                b"t:stem" | b"s:basename" => builder.test.source.path.file_name()?.into(),
                 [letter, form @ ..] | [b'/', letter, form @ ..] if form == b":real" => {
-                    real(path(letter)?).into()
+                    real(&path(letter)?).into()
                 }
                 [b'/', letter, form @ ..] if form == b":regex_replacement" => OsString::from_vec(
                     path(letter)?
@@ -121,7 +133,7 @@ fn standard(draft: &Draft, text: &[u8]) -> Option<(usize, OsString)> {
         }
         _ if text.starts_with(b"basename_t") => (
             "basename_t".len(),
-            draft.subject.source.path.file_name()?.into(),
+            builder.test.source.path.file_name()?.into(),
         ),
         [b'/', b'e', b't', ..] => (3, path(&b't')?.into()),
         [b'/', letter, ..] => (2, path(letter)?.into()),
@@ -132,25 +144,8 @@ fn standard(draft: &Draft, text: &[u8]) -> Option<(usize, OsString)> {
     Some((length + 1, word))
 }
 
-/// With links followed, as far as the path exists.
-fn real(path: PathBuf) -> PathBuf {
-    let resolve = |start: &std::path::Path| {
-        Some(
-            start
-                .canonicalize()
-                .ok()?
-                .iter()
-                .chain(path.strip_prefix(start).ok()?)
-                .collect(),
-        )
-    };
-    path.ancestors()
-        .find_map(resolve)
-        .unwrap_or_else(|| path.clone())
-}
-
 fn define(
-    draft: &Draft,
+    builder: &RunBuilder,
     substitutions: &mut Vec<Substitution>,
     text: &[u8],
     redefines: bool,
@@ -176,7 +171,7 @@ fn define(
     let holders: Vec<usize> = (0..substitutions.len())
         .filter(|&at| substitutions[at].pattern().contains(&name))
         .collect();
-    let is_standard = standard(draft, name.as_bytes()).is_some();
+    let is_standard = standard(builder, name.as_bytes()).is_some();
     let at = match (&holders[..], redefines) {
         ([], false) if !is_standard => 0,
         (_, false) => {

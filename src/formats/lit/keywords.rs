@@ -7,25 +7,33 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
 
 use super::expression;
+use crate::formats::typos::{Name, is_number};
 use crate::limits::COMMAND_BYTES;
-use crate::outcome::Failure;
-use crate::text::{Source, Span};
+use crate::text::{Problem, Source, Span};
 
-const KEYWORDS: [&str; 8] = [
-    "RUN:",
-    "DEFINE:",
-    "REDEFINE:",
-    "REQUIRES:",
-    "UNSUPPORTED:",
-    "XFAIL:",
-    "ALLOW_RETRIES:",
-    "END.",
+/// Each keyword that takes a value, with a test of whether some text could be that value.
+pub(super) static NAMES: [Name; 7] = [
+    Name::new("RUN", |value| {
+        value.contains_str("%s") || value.contains_str("%t") || value.contains_str("| FileCheck")
+    }),
+    Name::new("DEFINE", |value| value.starts_with(b"%{")),
+    Name::new("REDEFINE", |value| value.starts_with(b"%{")),
+    Name::new("REQUIRES", are_features),
+    Name::new("UNSUPPORTED", are_features),
+    Name::new("XFAIL", are_features),
+    Name::new("ALLOW_RETRIES", is_number),
 ];
+
+/// Every keyword as a test spells it.
+pub(super) static KEYWORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let with_value = NAMES.iter().map(|each| format!("{}:", each.name));
+    with_value.chain(["END.".to_owned()]).collect()
+});
 
 pub(super) static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
-        .build(KEYWORDS)
+        .build(&*KEYWORDS)
         .expect("they are few and short")
 });
 
@@ -52,7 +60,7 @@ pub(super) struct Expression {
 }
 
 impl Keywords {
-    pub fn read(source: &Arc<Source>) -> Result<Keywords, Failure> {
+    pub fn read(source: &Arc<Source>) -> Result<Keywords, Problem> {
         let (mut found, mut retries) = (Keywords::default(), None);
         let (text, mut at, mut line) = (&source.text, 0, 1);
         while let Some(hit) = FINDER.find(aho_corasick::Input::new(text).range(at..)) {
@@ -62,14 +70,14 @@ impl Keywords {
                 .map_or(text.len(), |length| hit.end() + length);
             let value = text[hit.end()..at].trim_ascii_end();
             let span = source.span_of(value.trim_ascii_start());
-            match KEYWORDS[hit.pattern()] {
+            match KEYWORDS[hit.pattern()].as_str() {
                 "END." if value.is_empty() => break,
                 "END." => {}
                 "REQUIRES:" => add_expressions(&mut found.requires, &span),
                 "UNSUPPORTED:" => add_expressions(&mut found.unsupported, &span),
                 "XFAIL:" => add_expressions(&mut found.xfail, &span),
                 "ALLOW_RETRIES:" if retries.is_some() => {
-                    return Err(span.failure("a test takes one `ALLOW_RETRIES:`"));
+                    return Err(span.problem("a test takes one `ALLOW_RETRIES:`"));
                 }
                 "ALLOW_RETRIES:" => {
                     let number = span
@@ -78,7 +86,7 @@ impl Keywords {
                         .ok()
                         .and_then(|text| text.parse().ok());
                     retries =
-                        Some(number.ok_or_else(|| span.failure("ALLOW_RETRIES takes a number"))?);
+                        Some(number.ok_or_else(|| span.problem("ALLOW_RETRIES takes a number"))?);
                 }
                 keyword => found.add_statement(keyword, with_line_numbers(value, line), span)?,
             }
@@ -90,7 +98,7 @@ impl Keywords {
             .iter()
             .find(|statement| statement.text.ends_with(b"\\"));
         if let Some(Statement { keyword, span, .. }) = unfinished {
-            return Err(span.failure(format!(
+            return Err(span.problem(format!(
                 "this ends in `\\`, but no `{keyword}` line continues it"
             )));
         }
@@ -99,7 +107,7 @@ impl Keywords {
             .filter(|expression| expression.text != "*")
         {
             expression::evaluate(text, &BTreeSet::new(), &mut |_| {})
-                .map_err(|problem| span.failure(problem))?;
+                .map_err(|problem| span.problem(problem))?;
         }
         Ok(found)
     }
@@ -139,7 +147,7 @@ impl Keywords {
         keyword: &'static str,
         text: Vec<u8>,
         span: Span,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Problem> {
         let open = self
             .script
             .last_mut()
@@ -156,18 +164,28 @@ impl Keywords {
         if keyword == "RUN:" {
             open.text.extend(text);
         } else if text.is_empty() {
-            return Err(span.failure("the line that continues a definition is empty"));
+            return Err(span.problem("the line that continues a definition is empty"));
         } else {
             open.text.truncate(open.text.trim_ascii_end().len());
             open.text.extend([b" ", text.trim_ascii_start()].concat());
         }
         if open.text.len() > COMMAND_BYTES {
-            return Err(open.span.failure(format!(
+            return Err(open.span.problem(format!(
                 "this is longer than the limit of {COMMAND_BYTES} bytes"
             )));
         }
         Ok(())
     }
+}
+
+fn are_features(value: &[u8]) -> bool {
+    let is_expression = |part: &str| {
+        part.trim() == "*" || expression::evaluate(part, &BTreeSet::new(), &mut |_| {}).is_ok()
+    };
+    !value.ends_with(b".")
+        && value
+            .to_str()
+            .is_ok_and(|text| text.split(',').all(is_expression))
 }
 
 fn add_expressions(list: &mut Vec<Expression>, line: &Span) {

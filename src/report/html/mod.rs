@@ -1,9 +1,11 @@
 //! One self-contained page. The tests travel as JSON, and a script shows those that are asked for.
 
-pub(crate) mod page;
+pub mod page;
 mod row;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 
 use askama::Template;
 

@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::page::rounded;
-use crate::outcome::{Failure, Outcome, Place, RunOutcome, Section, Status};
+use crate::outcome::{Explanation, Outcome, Place, RunOutcome, Section, Status};
 use crate::report::failure::run_label;
 use crate::report::wording::{Novelty, headline};
 use crate::text::visible;
@@ -82,7 +82,7 @@ fn run(run: &RunOutcome) -> Value {
     })
 }
 
-fn failure(failure: &Failure) -> Value {
+fn failure(failure: &Explanation) -> Value {
     json!({
         "message": visible(&failure.message),
         "places": failure.place.iter().chain(&failure.check).map(|each| place(each)).collect::<Value>(),

@@ -3,7 +3,9 @@
 mod summary;
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use console::Style;
 use itertools::Itertools;
@@ -12,7 +14,7 @@ use super::failure::{render, render_section, run_label};
 use super::progress::Progress;
 use super::wording::{Novelty, headline};
 use crate::events::{Event, Report, Tally};
-use crate::outcome::{Failure, Outcome, RunOutcome, Status};
+use crate::outcome::{Explanation, Outcome, RunOutcome, Status};
 use crate::text::{defuse, seconds, visible};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -125,7 +127,7 @@ impl Terminal {
     }
 
     fn failures(&self, outcome: &Outcome) -> String {
-        let block = |run, failures: &[Failure]| {
+        let block = |run, failures: &[Explanation]| {
             let failures = failures
                 .iter()
                 .map(|failure| render(failure, self.colour))
@@ -146,7 +148,7 @@ impl Terminal {
         let mut runs: Vec<&RunOutcome> = outcome
             .runs
             .iter()
-            .filter(|run| run.status >= Status::Flaky)
+            .filter(|run| run.status.needs_attention())
             .collect();
         while let Some(&first) = runs.first() {
             let alike: Vec<_> = runs
@@ -179,7 +181,7 @@ impl Terminal {
             self.first_skip = Some(format!("{}: {}", visible(&outcome.test), headline(outcome)));
         }
         let mut text = String::new();
-        if outcome.status >= Status::Flaky {
+        if outcome.status.needs_attention() {
             let novelty = Novelty::of(outcome);
             let mark = match novelty {
                 Novelty::New => format!("  {}", self.paint.clone().bold().apply_to("new")),

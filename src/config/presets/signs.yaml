@@ -1,7 +1,0 @@
-# How `regress init` chooses a preset for the tests of a format. The first that fits is taken.
-- { preset: cvc4, format: directives, files: ["**/*.cvc", "**/*.smt"], binaries: [cvc4] }
-- { preset: cvc5, format: directives, files: ["**/*.sy", "**/regress[0-9]/**/*.{smt2,p}"], binaries: [cvc5] }
-- { preset: smtlib, format: directives, files: "**/*.smt2", binaries: [z3, cvc5, cvc4, yices-smt2] }
-- { preset: llvm, format: lit, files: ["**/*.ll", "**/*.mir"] }
-- { preset: lit, format: lit, files: "**/*" }
-- { preset: csharp, format: expects, files: "**/*.cs" }

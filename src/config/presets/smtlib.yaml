@@ -1,7 +1,0 @@
-# Any solver that reads SMT-LIB 2. The suite names it as `binary`.
-format: directives
-include: ["**/*.smt2"]
-infer:
-  - { files: "**/*.smt2", pattern: 'set-info\s*:status\s*(sat|unsat)', output: $1 }
-comment: ";"
-opposites: [[sat, unsat]]

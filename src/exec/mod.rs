@@ -1,0 +1,15 @@
+//! Running commands: processes, the fork server and scratch folders. All unsafe code is here.
+
+mod environment;
+pub mod interrupt;
+mod process;
+mod shell;
+mod workspace;
+
+pub use environment::{Environment, is_executable};
+pub use process::{
+    Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs,
+    with_libraries,
+};
+pub use shell::{Culprit, End, Execution, Executor, StartError, builtins, run_helper};
+pub use workspace::Workspace;

@@ -1,0 +1,30 @@
+//! What it takes to start one process.
+
+use std::ffi::{CString, OsString};
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+
+use rustix::process::Pid;
+
+#[derive(Clone, Copy)]
+pub struct Launch<'a> {
+    pub program: &'a Path,
+    /// With the program's own name first.
+    pub words: &'a [OsString],
+    pub environment: &'a [CString],
+    /// Identifies an environment that many commands share. Only those are worth a fork server.
+    pub shared_as: Option<u64>,
+    pub cwd: &'a Path,
+    pub streams: [BorrowedFd<'a>; 3],
+}
+
+/// How one run may use the fork servers.
+#[derive(Default)]
+#[cfg_attr(not(linux_glibc), expect(dead_code))]
+pub struct Forking<'a> {
+    /// The file names of the programs that may be forked.
+    pub programs: &'a [String],
+    /// The children of one server share an address layout and whatever its start-up drew. A run may
+    /// compare two of its starts, so it uses no server twice.
+    pub used_servers: Vec<Pid>,
+}

@@ -1,0 +1,205 @@
+//! What went wrong with a test, as data. Only `report/` puts it into words.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use crate::command::Script;
+use crate::exec::{Culprit, Environment, Exit, StartError};
+use crate::filecheck::FailedCheck;
+use crate::outcome::Status;
+use crate::plan::{ExitRule, Stream};
+use crate::text::{Pattern, Problem, Span, excerpt};
+
+/// The lines that a diff shows before the first difference, and the most that it compares.
+pub const CONTEXT_LINES: usize = 3;
+pub const COMPARED_LINES: usize = 300;
+const EXCERPT_LINES: usize = 40;
+/// FileCheck's report is already short, unless the user asked for its dump.
+const REPORT_LINES: usize = 4000;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub cause: Cause,
+    /// The line that did not hold.
+    pub span: Option<Span>,
+    pub output: Vec<Excerpt>,
+    pub rerun: Option<Box<Rerun>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cause {
+    /// The test, or a file that it needs, cannot be understood.
+    Malformed(String),
+    NotStarted(StartError),
+    /// A command that only prepares for the program under test failed.
+    Preparation(Culprit),
+    /// Our own work failed, as it does on a full disk.
+    Io(String),
+    /// A bug in regress.
+    Panic,
+    Scrubber(Exit),
+    TimeLimit(Duration),
+    MemoryLimit(u64),
+    OutputLimit(u64),
+    Exit {
+        wanted: ExitRule,
+        actual: Exit,
+        culprit: Option<Culprit>,
+    },
+    /// The exit status is as wanted, and this line of the output reports a crash.
+    CrashSign(Vec<u8>),
+    Text(Box<Mismatch>),
+    /// With what was printed instead of nothing.
+    MissingGolden {
+        name: String,
+        mismatch: Option<Box<Mismatch>>,
+    },
+    /// The checks with this prefix did not hold, or could not be read.
+    Checks {
+        prefix: String,
+        failed: Option<FailedCheck>,
+    },
+    NoLineMatches(Arc<Pattern>),
+    ForbiddenLine(Vec<u8>),
+    MissingFile(PathBuf),
+    UnwantedFile(PathBuf),
+    UnexpectedPass,
+    ForkDisagrees {
+        forked: Status,
+        normal: Status,
+    },
+    PassedOnRetry(u32),
+    SometimesFails {
+        failed: u32,
+        attempts: u32,
+    },
+}
+
+/// The part of two texts around their first difference.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub stream: Stream,
+    pub expected: Vec<u8>,
+    pub actual: Vec<u8>,
+    /// The first line of the whole texts that differs, from 0.
+    pub line: usize,
+    /// Where that line starts in the two parts, and how many of their bytes agree.
+    pub line_start: usize,
+    pub same: usize,
+}
+
+/// Something that was printed, cut to a readable size.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub of: Printed,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Printed {
+    Stream(Stream),
+    BeforeScrubber(Stream),
+    ScrubberErrors,
+    FileCheckReport,
+    ByCommand(String),
+}
+
+/// What it takes to run one line of a script again.
+#[derive(Clone, Debug)]
+pub struct Rerun {
+    pub script: Script,
+    pub line: usize,
+    pub scrubber: Option<Script>,
+    /// Those that the line started in.
+    pub cwd: PathBuf,
+    pub environment: Arc<Environment>,
+}
+
+impl Cause {
+    pub fn at(self, span: Option<&Span>) -> Failure {
+        Failure {
+            cause: self,
+            span: span.cloned(),
+            output: Vec::new(),
+            rerun: None,
+        }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Failure {
+        Cause::Malformed(problem.message).at(problem.span.as_ref())
+    }
+}
+
+impl Mismatch {
+    pub fn between(stream: Stream, expected: &[u8], actual: &[u8]) -> Option<Box<Mismatch>> {
+        if expected == actual {
+            return None;
+        }
+        let same = common_prefix(expected, actual);
+        // Where one text merely ends at the end of a line, the difference is the other's next line.
+        let goes_on =
+            |text: &[u8]| text.get(same) == Some(&b'\n') && text.len() > same + 1 && same > 0;
+        let is_cut =
+            same == expected.len().min(actual.len()) && (goes_on(expected) || goes_on(actual));
+        let longer = std::cmp::max_by_key(expected, actual, |text| text.len());
+        let before = &longer[..same + usize::from(is_cut)];
+        let line_start_above = |lines| {
+            memchr::memrchr_iter(b'\n', before)
+                .nth(lines)
+                .map_or(0, |at| at + 1)
+        };
+        let start = line_start_above(CONTEXT_LINES);
+        let part = |text: &[u8]| {
+            text[start..]
+                .lines_with_terminator()
+                .take(COMPARED_LINES)
+                .collect_vec()
+                .concat()
+        };
+        Some(Box::new(Mismatch {
+            stream,
+            expected: part(expected),
+            actual: part(actual),
+            line: memchr::memchr_iter(b'\n', before).count(),
+            line_start: line_start_above(0) - start,
+            same: same - start,
+        }))
+    }
+}
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let blocks = a.chunks(4096).zip(b.chunks(4096));
+    let whole = blocks
+        .take_while(|(a, b)| a == b && a.len() == 4096)
+        .count()
+        * 4096;
+    let rest = a[whole..].iter().zip(&b[whole..]);
+    whole + rest.take_while(|(a, b)| a == b).count()
+}
+
+impl Excerpt {
+    pub fn new(of: Printed, output: &[u8]) -> Excerpt {
+        Excerpt {
+            of,
+            text: excerpt(output, EXCERPT_LINES),
+        }
+    }
+
+    pub fn of_check_report(of: Printed, report: &[u8]) -> Excerpt {
+        Excerpt {
+            of,
+            text: excerpt(report, REPORT_LINES),
+        }
+    }
+
+    /// `None` for a stream that holds only white space.
+    pub fn of_stream(stream: Stream, output: &[u8]) -> Option<Excerpt> {
+        (!output.trim_ascii().is_empty()).then(|| Excerpt::new(Printed::Stream(stream), output))
+    }
+}

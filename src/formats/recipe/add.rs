@@ -1,0 +1,84 @@
+//! A new test's first expectations: blanks for `bless` to fill in.
+
+use bstr::ByteSlice;
+
+use super::bless::holder;
+use super::directive_syntax::{Directives, Kind};
+use super::directive_writer::Writer;
+use super::style::Style;
+use crate::command;
+use crate::formats::blessing::{Blessing, NewTest, Prepared};
+use crate::formats::refusal::Refusal;
+use crate::keys::switched_on;
+use crate::plan::{ExpectedText, Step, Stream};
+use crate::text::Snapshot;
+
+pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
+    let has_golden = switched_on(&blessing.test.settings.keys.recipe.golden).is_some();
+    if style == Style::Directives && !has_golden || new.sibling || !new.args.is_empty() {
+        return directives(style, blessing, new);
+    }
+    let mut prepared = Prepared {
+        has_expectations: style == Style::Expects || !has_golden,
+        ..Prepared::default()
+    };
+    for text in blessing.plan.steps().flat_map(Step::texts) {
+        match &*text.expected {
+            ExpectedText::Golden(golden) if !golden.exists => {
+                prepared.edits.push(
+                    Snapshot::take(blessing.test.base, &golden.source.path)?.with_bytes(Vec::new()),
+                );
+            }
+            expected => {
+                prepared.has_expectations |=
+                    !expected.text().is_empty() || matches!(expected, ExpectedText::Golden(_))
+            }
+        }
+    }
+    Ok(prepared)
+}
+
+/// The `EXPECT` lines start as the answer that the file states, so that a wrong one is refused.
+fn directives(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
+    let mut holder = holder(style, blessing);
+    if new.sibling && holder.path == blessing.test.source.path {
+        if !Directives::read(&holder.source(), None).all.is_empty() {
+            return Err(
+                "it holds directives, which a sibling would hide; leave out --sibling".into(),
+            );
+        }
+        holder = &blessing.files[1];
+    }
+    let source = holder.source();
+    let mut writer = Writer::new(&source, &blessing.test.settings)?;
+    let args = command::join(new.args);
+    let has_args = writer
+        .directives
+        .of(Kind::CommandLine)
+        .any(|it| it.value.bytes() == args.as_bytes());
+    if !args.is_empty() && !has_args {
+        if command::split(args.as_bytes()).as_deref() != Some(new.args) || args.contains('\n') {
+            return Err("a COMMAND-LINE cannot hold these arguments".into());
+        }
+        writer.add(Kind::CommandLine, args.as_bytes());
+    }
+    let has_expectations = writer.directives.has_expectations();
+    if !has_expectations {
+        let stated = blessing
+            .plan
+            .steps()
+            .find_map(|step| step.text(Stream::Stdout));
+        let stated = stated
+            .map(|text| text.expected.text())
+            .filter(|text| !text.is_empty());
+        stated
+            .unwrap_or(b"?")
+            .lines()
+            .for_each(|line| writer.add(Kind::Expect, line));
+    }
+    Ok(Prepared {
+        edits: vec![holder.with_source(&writer.finish())?],
+        has_expectations,
+        regenerate: false,
+    })
+}

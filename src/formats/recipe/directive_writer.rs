@@ -1,0 +1,211 @@
+//! Changing a file's directives, each where its author put it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use itertools::{EitherOrBoth, Itertools};
+
+use super::directive_syntax::{Comment, Directive, Directives, Kind};
+use crate::formats::refusal::Refusal;
+use crate::formats::settings::Settings;
+use crate::formats::typos::comment;
+use crate::keys::switched_on;
+use crate::text::{Source, Span, diff_lines};
+
+/// How comments start, by file extension.
+const LEADERS: [(&str, &str); 4] = [
+    ("#", "expect sh bash py rb awk tcl jl"),
+    ("//", "c cc cpp cs fs go java js kt rs scala swift ts zig"),
+    (";", "smt smt2 sy ll lisp scm rkt clj"),
+    ("--", "hs lua sql lean"),
+];
+
+/// Collects changes to a file's directives, and makes them all at once.
+pub struct Writer<'a> {
+    source: &'a Arc<Source>,
+    pub directives: Directives,
+    /// What stands before the name of the first directive in a file that has none.
+    leader: Vec<u8>,
+    splices: Vec<(Range<usize>, Vec<u8>)>,
+}
+
+impl<'a> Writer<'a> {
+    /// The source must end in a newline.
+    pub fn new(source: &'a Arc<Source>, settings: &Settings) -> Result<Writer<'a>, Refusal> {
+        let own_leader = switched_on(&settings.keys.recipe.comment);
+        let directives = Directives::read(source, own_leader);
+        let leader = if directives.all.is_empty() {
+            [&comment_leader(source, own_leader)?[..], b" "].concat()
+        } else {
+            Vec::new()
+        };
+        Ok(Writer {
+            source,
+            directives,
+            leader,
+            splices: Vec::new(),
+        })
+    }
+
+    /// Makes the directives of one kind say these lines.
+    pub fn set_lines(&mut self, kind: Kind, text: &[u8]) {
+        let all = self.directives.of(kind).cloned().collect_vec();
+        // Empty lines at either end count for nothing, so they may stay.
+        let has_text = |directive: &Directive| !directive.value.range.is_empty();
+        let own = &all[all.iter().position(has_text).unwrap_or(0)
+            ..all.iter().rposition(has_text).map_or(0, |last| last + 1)];
+        let (old, new) = (
+            own.iter().map(|it| it.value.bytes()).collect_vec(),
+            text.lines().collect_vec(),
+        );
+        if old.is_empty() {
+            return new.iter().for_each(|line| self.add(kind, line));
+        }
+        let stretches = match old.len() == new.len() {
+            true => vec![(0..old.len(), 0..new.len())],
+            false => diff_lines(&old, &new)
+                .iter()
+                .map(|op| (op.old_range(), op.new_range()))
+                .collect(),
+        };
+        for (olds, news) in stretches {
+            for pair in own[olds.clone()].iter().zip_longest(&new[news]) {
+                match pair {
+                    EitherOrBoth::Both(directive, line) if directive.value.bytes() == *line => {}
+                    EitherOrBoth::Both(directive, line) => self.replace(directive, line),
+                    EitherOrBoth::Left(directive) => self.remove(directive),
+                    EitherOrBoth::Right(line) => {
+                        self.insert(&own[olds.end.saturating_sub(1)], olds.end > 0, kind, line)
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn replace(&mut self, directive: &Directive, value: &[u8]) {
+        let range = directive.value.range.clone();
+        let gap = if range.is_empty() && self.source.text[range.start - 1] == b':' {
+            &b" "[..]
+        } else {
+            b""
+        };
+        self.splices.push((range, [gap, value].concat()));
+    }
+
+    fn remove(&mut self, directive: &Directive) {
+        let range = match directive.comment {
+            Comment::WholeLine => whole_line(&directive.value),
+            Comment::AfterCode(start) => {
+                self.source.text[..start].trim_ascii_end().len()..directive.value.range.end
+            }
+            Comment::Block(_) => directive.start..directive.value.range.end,
+        };
+        self.splices.push((range, Vec::new()));
+    }
+
+    /// After the file's first block of directives, or else at its top.
+    pub fn add(&mut self, kind: Kind, value: &[u8]) {
+        let is_adjacent = |above: &Directive, below: &Directive| {
+            whole_line(&above.value).end == whole_line(&below.value).start
+        };
+        match self
+            .directives
+            .all
+            .chunk_by(is_adjacent)
+            .next()
+            .and_then(<[_]>::last)
+            .cloned()
+        {
+            Some(last) => self.insert(&last, true, kind, value),
+            None => {
+                let first_line = self.source.text.lines_with_terminator().next();
+                let at = first_line
+                    .filter(|line| line.starts_with(b"#!"))
+                    .map_or(0, <[u8]>::len);
+                self.splices.push((
+                    at..at,
+                    [&self.leader[..], &spelt(kind, value), b"\n"].concat(),
+                ));
+            }
+        }
+    }
+
+    /// Writes a directive beside another, in the same kind of comment.
+    fn insert(&mut self, neighbour: &Directive, is_after: bool, kind: Kind, value: &[u8]) {
+        let (line, new) = (whole_line(&neighbour.value), spelt(kind, value));
+        let leader_from = |start: usize| &self.source.text[start..neighbour.start];
+        let new_line = |start| {
+            (
+                if is_after { line.end } else { line.start },
+                [leader_from(start), &new, b"\n"].concat(),
+            )
+        };
+        let (at, text) = match neighbour.comment {
+            Comment::WholeLine => new_line(line.start),
+            Comment::AfterCode(start) => new_line(start),
+            Comment::Block(_) => {
+                let line_break =
+                    [b"\n".to_vec(), b" ".repeat(leader_from(line.start).len())].concat();
+                match is_after {
+                    true => (neighbour.value.range.end, [line_break, new].concat()),
+                    false => (neighbour.start, [new, line_break].concat()),
+                }
+            }
+        };
+        self.splices.push((at..at, text));
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.splices
+            .sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut text, mut copied) = (Vec::new(), 0);
+        for (range, replacement) in self.splices {
+            text.extend(
+                [
+                    &self.source.text[copied..range.start.max(copied)],
+                    &replacement,
+                ]
+                .concat(),
+            );
+            copied = copied.max(range.end);
+        }
+        [&text, &self.source.text[copied..]].concat()
+    }
+}
+
+fn spelt(kind: Kind, value: &[u8]) -> Vec<u8> {
+    [kind.name().as_bytes(), b": ", value]
+        .concat()
+        .trim_ascii_end()
+        .to_vec()
+}
+
+fn whole_line(span: &Span) -> Range<usize> {
+    let line = span.line_range();
+    let rest = span.source.text[line.start..]
+        .lines_with_terminator()
+        .next();
+    line.start..line.start + rest.map_or(0, <[u8]>::len)
+}
+
+/// A wrong guess would break the test, and its syntax error would become the expectation.
+fn comment_leader(source: &Source, configured: Option<&str>) -> Result<Vec<u8>, Refusal> {
+    let extension = source.path.extension().unwrap_or_default();
+    let of_language = LEADERS
+        .iter()
+        .find(|(_, extensions)| extensions.split(' ').any(|known| known == extension))
+        .map(|(leader, _)| *leader);
+    let of_comment = || {
+        source.lines().find_map(|line| {
+            let first = line.fields().next()?;
+            let is_leader = comment(first)?.is_empty() || first.starts_with(b"#!");
+            is_leader.then(|| if first[0] == b'#' { b"#" } else { first }.to_vec())
+        })
+    };
+    let known = configured.or(of_language);
+    known.map(Into::into).or_else(of_comment).ok_or_else(|| {
+        "it has no comment to show how one starts; set the suite's `comment`, or use --sibling"
+            .into()
+    })
+}

@@ -1,0 +1,215 @@
+//! The steps of one run: `compile`, `run` and `checks`, or the commands that a tester brings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::keys::ArtifactCheck;
+use super::stated::{CompilerResult, Stated};
+use super::streams::Expected;
+use super::{golden, program};
+use crate::command::{Dialect, Line, Script};
+use crate::formats::run_builder::RunBuilder;
+use crate::keys::{TesterCommand, switched_on};
+use crate::plan::{
+    ExitRule, Expectation, ExpectedText, LinePattern, Step, Stream, TextExpectation,
+};
+use crate::text::{Problem, Span};
+
+/// `command_line` is the directive that asks for this run.
+pub fn of_recipe(
+    builder: &RunBuilder,
+    stated: &Stated,
+    expected: Expected,
+    command_line: Option<&Span>,
+) -> Result<Vec<Step>, Problem> {
+    let (test, keys) = (builder.test, &builder.test.settings.keys.recipe);
+    let cwd = builder.cwd(|| test.folder().to_owned())?;
+    let must_be_rejected = stated
+        .compiler
+        .as_ref()
+        .is_some_and(|compiler| compiler.exit.rule != ExitRule::SUCCESS);
+    let (compile, run) = (
+        switched_on(&keys.compile),
+        switched_on(&keys.run).filter(|_| !must_be_rejected),
+    );
+    let mut steps = Vec::new();
+    if let Some(command) = compile {
+        let mut step = program::step(builder, command, true, &[], cwd.clone())?;
+        if let Some(CompilerResult { exit, patterns }) = &stated.compiler {
+            step.exit = exit.clone();
+            step.expectations
+                .push(Expectation::Lines(Arc::clone(patterns)));
+        }
+        steps.push(step);
+    }
+    if let Some(command) = run {
+        let cwd = if stated.compiler.is_some() {
+            builder.cwd(|| builder.scratch().to_owned())?
+        } else {
+            cwd.clone()
+        };
+        steps.push(program::step(
+            builder,
+            command,
+            compile.is_none(),
+            &stated.program_args,
+            cwd,
+        )?);
+    }
+    let mut last = steps
+        .pop()
+        .map_or_else(|| binary_on_test(builder, cwd, command_line), Ok)?;
+
+    // With no `run`, the compiler is the program that is judged, unless tags speak for it.
+    let configured = keys
+        .exit
+        .as_ref()
+        .filter(|_| run.is_some() || stated.compiler.is_none());
+    last.exit = stated
+        .exit
+        .clone()
+        .or(configured.map(|exit| exit.value.into()))
+        .unwrap_or(last.exit);
+    for (stream, expected) in Stream::BOTH.into_iter().zip(expected) {
+        let Some(expected) = expected else { continue };
+        let configured = switched_on(&keys.scrubber).filter(|_| stream == Stream::Stdout);
+        let scrubber = program::scrubber(
+            builder,
+            stated.streams[stream as usize].scrubber.as_ref(),
+            configured,
+        )?;
+        last.expectations.push(Expectation::Text(TextExpectation {
+            stream,
+            scrubber,
+            expected,
+        }));
+    }
+    steps.push(last);
+
+    if let Some(artifact) = switched_on(&keys.artifact).filter(|_| compile.is_some()) {
+        let (path, compiler) = (builder.path(artifact)?, &mut steps[0]);
+        match compiler.exit.rule {
+            ExitRule::SUCCESS => compiler.expectations.push(Expectation::File(path)),
+            ExitRule::Nonzero => compiler.expectations.push(Expectation::NoFile {
+                path,
+                span: compiler.exit.span.clone(),
+            }),
+            _ => {}
+        }
+    }
+    for check in keys.checks.iter().flatten() {
+        steps.extend(check_step(builder, check)?);
+    }
+    if steps.iter().all(checks_nothing) {
+        return Err(test
+            .source
+            .problem("with `exit: any` and no golden file, this test checks nothing"));
+    }
+    Ok(steps)
+}
+
+fn checks_nothing(step: &Step) -> bool {
+    step.exit.rule == ExitRule::Any && step.expectations.is_empty()
+}
+
+/// The recipe of a suite that gives no command.
+fn binary_on_test(
+    builder: &RunBuilder,
+    cwd: PathBuf,
+    command_line: Option<&Span>,
+) -> Result<Step, Problem> {
+    let test = builder.test;
+    let mut words = builder.command();
+    words.push(if cwd == test.folder() {
+        builder.file_name()
+    } else {
+        test.source.path.clone().into()
+    });
+    let script = Script {
+        builtins: false,
+        ..Script::new(vec![Line::of_words(&words, command_line.cloned())])
+    };
+    Ok(builder.step(script, cwd))
+}
+
+pub fn prefix_of(check: &ArtifactCheck) -> Option<String> {
+    check
+        .prefix
+        .clone()
+        .or(check.golden.is_none().then(|| "CHECK".to_owned()))
+}
+
+/// `None` when the test has neither lines nor a file for this check.
+pub fn check_step(builder: &RunBuilder, check: &ArtifactCheck) -> Result<Option<Step>, Problem> {
+    let source = &builder.test.source;
+    let has_lines = |prefix: &String| {
+        let comments = crate::filecheck::default_comment_prefixes();
+        !crate::filecheck::check_lines(&source.text, std::slice::from_ref(prefix), &comments)
+            .is_empty()
+    };
+    let by_lines = prefix_of(check)
+        .filter(has_lines)
+        .map(|prefix| Expectation::Checks {
+            file: source.path.clone(),
+            prefix,
+        });
+    let golden = check
+        .golden
+        .as_ref()
+        .map(|template| golden::read(builder, template))
+        .transpose()?;
+    let by_file = golden.filter(|golden| golden.exists).map(|golden| {
+        Expectation::Text(TextExpectation {
+            stream: Stream::Stdout,
+            scrubber: None,
+            expected: Arc::new(ExpectedText::Golden(golden)),
+        })
+    });
+    let expectations = by_lines.into_iter().chain(by_file).collect_vec();
+    if expectations.is_empty() {
+        return Ok(None);
+    }
+    let cwd = builder.cwd(|| builder.scratch().to_owned())?;
+    Ok(Some(Step {
+        expectations,
+        ..builder.step(program::script(builder, &check.run, Dialect::Bash)?, cwd)
+    }))
+}
+
+pub fn of_tester(builder: &RunBuilder, commands: &[TesterCommand]) -> Result<Vec<Step>, Problem> {
+    let step = |command: &TesterCommand| {
+        let prints = command.prints.iter().map(|prints| {
+            Expectation::Lines(
+                [LinePattern {
+                    pattern: Arc::clone(&prints.value),
+                    forbidden: false,
+                    span: None,
+                }]
+                .into(),
+            )
+        });
+        let cwd = builder.cwd(|| builder.test.folder().to_owned())?;
+        Ok(Step {
+            exit: command
+                .exit
+                .as_ref()
+                .map_or(ExitRule::SUCCESS, |exit| exit.value)
+                .into(),
+            expectations: prints.collect(),
+            ..builder.step(program::script(builder, &command.run, Dialect::Bash)?, cwd)
+        })
+    };
+    let steps = commands
+        .iter()
+        .map(step)
+        .collect::<Result<Vec<_>, Problem>>()?;
+    if steps.iter().all(checks_nothing) {
+        return Err(Problem::new(format!(
+            "the commands of the tester `{}` check nothing",
+            builder.tester.name
+        )));
+    }
+    Ok(steps)
+}

@@ -1,0 +1,219 @@
+//! One run while a format is writing it: its placeholders, and the commands made with them.
+
+use std::cell::Cell;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::settings::Tester;
+use super::{TestFile, substitutions};
+use crate::command::{
+    Line, Script, {self},
+};
+use crate::paths::{anchored, suffixed};
+use crate::plan::{ExitRule, Run, Skip, Step};
+use crate::text::Problem;
+
+pub struct RunBuilder<'a> {
+    pub test: &'a TestFile<'a>,
+    pub tester: &'a Tester,
+    scratch: PathBuf,
+    uses_scratch: Cell<bool>,
+    is_wrapped: Cell<bool>,
+    /// The suite's, the test's own and the tester's.
+    pub args: Vec<OsString>,
+    /// The last two of those, which set this run apart.
+    label: String,
+}
+
+impl<'a> RunBuilder<'a> {
+    /// `number` counts the test's runs from 0.
+    pub fn new(
+        test: &'a TestFile,
+        tester: &'a Tester,
+        number: usize,
+        own_args: &[OsString],
+    ) -> RunBuilder<'a> {
+        let distinct = [own_args, &tester.keys.args.0].concat();
+        RunBuilder {
+            test,
+            tester,
+            scratch: match number {
+                0 => test.scratch.clone(),
+                _ => suffixed(&test.scratch, &format!(".{number}")),
+            },
+            uses_scratch: Cell::new(false),
+            is_wrapped: Cell::new(false),
+            label: command::join(&distinct),
+            args: [&test.settings.args[..], &distinct].concat(),
+        }
+    }
+
+    pub fn scratch(&self) -> &Path {
+        self.uses_scratch.set(true);
+        &self.scratch
+    }
+
+    /// The test's file name, in a form that no program takes for an option.
+    pub fn file_name(&self) -> OsString {
+        let name = self.test.source.path.file_name().unwrap_or_default();
+        let guard = if name.as_bytes().starts_with(b"-") {
+            "./"
+        } else {
+            ""
+        };
+        [OsStr::new(guard), name].join("".as_ref())
+    }
+
+    /// The wrapper, the binary and the arguments.
+    pub fn command(&self) -> Vec<OsString> {
+        let settings = &self.test.settings;
+        self.is_wrapped.set(!settings.wrapper.is_empty());
+        settings
+            .wrapper
+            .iter()
+            .chain(&settings.binary)
+            .chain(&self.args)
+            .cloned()
+            .collect()
+    }
+
+    /// The path that `%s`, `%S`, `%t` or `%T` stands for.
+    pub fn path_of(&self, letter: u8) -> Option<PathBuf> {
+        let test = &self.test.source.path;
+        match letter {
+            b's' => Some(test.clone()),
+            b'S' => Some(self.test.folder().to_owned()),
+            b't' => Some(suffixed(&self.scratch().join(test.file_name()?), ".tmp")),
+            b'T' => Some(self.scratch().to_owned()),
+            _ => None,
+        }
+    }
+
+    /// The placeholders that all formats share.
+    pub fn placeholder(&self, text: &[u8]) -> Option<(usize, Vec<OsString>)> {
+        let settings = &self.test.settings;
+        let name = match text.strip_prefix(b"%")? {
+            [b'%', ..] => return Some((2, vec!["%".into()])),
+            [b'{', rest @ ..] => &rest[..rest.iter().take(16).position(|&byte| byte == b'}')?],
+            [letter, ..] => return Some((2, vec![self.path_of(*letter)?.into()])),
+            [] => return None,
+        };
+        let words = match name {
+            b"name" => vec![self.file_name()],
+            b"stem" => vec![self.test.source.path.file_stem()?.into()],
+            b"root" => vec![settings.root.clone().into()],
+            b"config" => vec![settings.home.clone().into()],
+            b"binary" => vec![settings.binary.clone()?],
+            b"tester" => vec![(&self.tester.name).into()],
+            b"args" => self.args.clone(),
+            b"command" if settings.binary.is_some() => self.command(),
+            _ => return None,
+        };
+        Some((name.len() + 3, words))
+    }
+
+    /// Text from the configuration, with its substitutions and placeholders filled.
+    pub fn text(&self, template: &[u8]) -> Result<OsString, Problem> {
+        let text = substitutions::apply(template, &self.test.settings.substitutions)
+            .map_err(Problem::new)?;
+        Ok(command::fill_text(&text, &|rest| self.placeholder(rest)))
+    }
+
+    /// A relative path starts at the test's folder.
+    pub fn path(&self, template: &str) -> Result<PathBuf, Problem> {
+        Ok(anchored(
+            self.test.folder(),
+            self.text(template.as_bytes())?,
+        ))
+    }
+
+    /// Where commands start: in `usual`, unless the suite says otherwise.
+    pub fn cwd(&self, usual: impl FnOnce() -> PathBuf) -> Result<PathBuf, Problem> {
+        let settings = &self.test.settings;
+        match &settings.keys.common.cwd {
+            Some(template) => Ok(anchored(&settings.home, self.text(template.as_bytes())?)),
+            None => Ok(usual()),
+        }
+    }
+
+    pub fn script(&self, lines: Vec<Line>) -> Script {
+        let settings = &self.test.settings;
+        Script {
+            pipefail: settings.keys.common.pipefail == Some(true),
+            builtins: settings.has_builtins(),
+            ..Script::new(lines)
+        }
+    }
+
+    /// Puts the suite's wrapper before the program under test: the `binary` if the suite names
+    /// one, and otherwise every program that is no utility.
+    pub fn wrapped(&self, mut script: Script) -> Script {
+        let settings = &self.test.settings;
+        let is_wrapped = script.wrap(&settings.wrapper, |program| match settings.binary {
+            Some(_) => settings.is_binary(program),
+            None => !settings.is_utility(program),
+        });
+        self.is_wrapped.set(self.is_wrapped.get() || is_wrapped);
+        script
+    }
+
+    /// A step that only has to succeed.
+    pub fn step(&self, script: Script, cwd: PathBuf) -> Step {
+        Step {
+            script,
+            cwd,
+            preparations: 0,
+            exit: ExitRule::SUCCESS.into(),
+            expectations: Vec::new(),
+        }
+    }
+
+    /// The `skip-when` rules that can hold with this build's features.
+    fn skips(&self) -> Vec<Skip> {
+        let has = |name: &String| {
+            self.test
+                .features()
+                .is_ok_and(|features| features.present.contains(name))
+        };
+        let rules = self
+            .test
+            .settings
+            .keys
+            .common
+            .skip_when
+            .iter()
+            .chain(&self.tester.keys.skip_when)
+            .flatten();
+        rules
+            .filter(|rule| {
+                (rule.exit.is_some() || rule.output.is_some())
+                    && rule.feature.as_ref().is_none_or(has)
+            })
+            .map(|rule| Skip {
+                exit: rule.exit,
+                output: rule.output.clone(),
+            })
+            .collect()
+    }
+
+    pub fn finish(self, steps: Vec<Step>, own_timeout: Option<Duration>) -> Result<Run, Problem> {
+        let mut variables = self.tester.variable_templates.clone();
+        for value in variables.iter_mut().filter_map(|(_, value)| value.as_mut()) {
+            *value = self.text(value.as_bytes())?;
+        }
+        Ok(Run {
+            tester: self.tester.name.clone(),
+            environment: self.tester.environment.with(&variables),
+            options: Arc::clone(&self.tester.options),
+            skips: self.skips(),
+            is_wrapped: self.is_wrapped.get(),
+            timeout: self.test.settings.timeout_for(own_timeout),
+            scratch: self.uses_scratch.get().then_some(self.scratch),
+            args: self.label,
+            steps,
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! The keys that every format reads.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use indexmap::IndexMap;
+use regex::bytes::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::group::key_group;
+use super::testers::{SkipKeys, TesterKeys};
+use super::values::{Globs, Words, Written};
+use crate::text::Pattern;
+
+key_group! {
+  CommonKeys {
+    /// The files that are tests, as globs from the suite's root.
+    include: Option<Globs>,
+    /// Files that are no tests, though `include` matches them.
+    exclude: Option<Globs>,
+    /// The level of a test that no list, `match` or `regressN` folder places.
+    level: Option<u32>,
+    /// Skips the tests, for this reason.
+    skip: Option<String>,
+    /// The program under test: a name on PATH, or a path from this file.
+    binary: Option<PathBuf>,
+    /// Skips the tests when a program is missing, instead of stopping the run.
+    optional: Option<bool>,
+    /// More arguments for the program under test.
+    args: Words,
+    /// An environment variable that holds still more arguments.
+    args_from: Option<String>,
+    /// A command to put before the program under test.
+    wrapper: Option<Words>,
+    /// Programs that are never under test, and so get no wrapper.
+    utilities: Option<Vec<String>>,
+    /// Variables to set. A null value removes one.
+    env: IndexMap<String, Option<String>>,
+    /// The only variables that tests inherit, besides PATH. Without this key they inherit all.
+    pass_env: Option<Vec<String>>,
+    /// Folders to put at the front of PATH.
+    path: Option<Vec<String>>,
+    /// The folder that commands start in.
+    cwd: Option<String>,
+    /// The time limit. 0 means none.
+    timeout: Option<Written<Duration>>,
+    /// The limit on the resident size of a command's process tree.
+    memory: Option<Written<ByteSize>>,
+    /// The limit on each stream of a command.
+    output_limit: Option<Written<ByteSize>>,
+    /// The programs that a fork server may start, by file name.
+    fork: Option<Vec<String>>,
+    /// Whether a misspelt directive is an error or only a warning.
+    typos: Option<Typos>,
+    /// Whether FileCheck, not and count are the built-in ones.
+    builtins: Option<bool>,
+    /// Whether a pipeline fails when any of its commands does.
+    pipefail: Option<bool>,
+    /// The features that tests can require. `no-NAME` declares one that is absent.
+    features: Option<Vec<String>>,
+    /// How to ask the binary for its features.
+    feature_probe: Option<FeatureProbe>,
+    /// Text to replace in commands.
+    substitutions: IndexMap<String, String>,
+    /// Pairs of a regular expression and its replacement, applied in order after `substitutions`.
+    regex_substitutions: Option<Arc<[RegexSubstitution]>>,
+    /// The named ways in which each test is run.
+    testers: IndexMap<String, TesterKeys>,
+    /// Skips a run by what it did.
+    skip_when: Option<Vec<SkipKeys>>,
+    /// Answers that contradict each other, so that bless swaps them only with --force.
+    opposites: Option<Vec<[String; 2]>>,
+    /// Regular expressions for the lines in which runtimes report a crash.
+    crash_signs: Option<Vec<Written<Arc<Pattern>>>>,
+  }
+}
+
+pub type RegexSubstitution = (Written<Arc<Pattern>>, String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Typos {
+    Error,
+    Warn,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FeatureProbe {
+    /// The arguments that make the binary print its features.
+    pub args: Words,
+    /// Its first group is a feature that the build has.
+    pub present: Written<Regex>,
+    /// Its first group is a feature that the build lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absent: Option<Written<Regex>>,
+}

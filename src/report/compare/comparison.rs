@@ -1,0 +1,147 @@
+//! Pairing the results of two runs.
+
+use std::collections::BTreeMap;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::change::{Change, ChangeKind};
+use super::timing;
+use super::timing::{Threshold, Timing};
+use crate::outcome::{Outcome, Status};
+use crate::report::merge::{badness, identity, missing_from};
+use crate::text::{counted, seconds};
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// By kind. Changes of time come largest first, and the others by name.
+    pub changes: Vec<Change>,
+    /// Every test whose time can be compared, changed or not.
+    pub timings: Vec<Timing>,
+    pub threshold: Threshold,
+    /// Runs that were forked on one side only, and whose times were therefore left out.
+    pub forked_on_one_side: usize,
+    /// The second side lacks results that the first has because it was cut short, so that a test
+    /// which seems removed may be broken.
+    pub cut_short: bool,
+}
+
+pub fn compare(before: &[Outcome], after: &[Outcome], threshold: Threshold) -> Comparison {
+    let mut comparison = Comparison {
+        threshold,
+        ..Comparison::default()
+    };
+    let pairs = by_identity(before)
+        .into_iter()
+        .merge_join_by(by_identity(after), |a, b| a.0.cmp(&b.0));
+    for pair in pairs.map(|pair| pair.map_any(|old| old.1, |new| new.1)) {
+        if let EitherOrBoth::Both(old, new) = pair {
+            let (timing, left_out) = Timing::between(old, new);
+            comparison.timings.extend(timing);
+            comparison.forked_on_one_side += left_out;
+        }
+        comparison.changes.extend(status_change(pair));
+    }
+    comparison
+        .changes
+        .extend(timing::changes(&comparison.timings, threshold));
+    comparison.changes.sort_by_key(|change| change.kind);
+    comparison.cut_short = comparison
+        .changes
+        .iter()
+        .any(|it| it.kind == ChangeKind::Removed)
+        && missing_from(after) > missing_from(before);
+    comparison
+}
+
+impl Comparison {
+    pub fn got_worse(&self) -> bool {
+        self.cut_short || self.changes.iter().any(|change| change.kind.is_worse())
+    }
+
+    /// The changes of each kind that occurred.
+    pub fn groups(&self) -> impl Iterator<Item = (ChangeKind, &[Change])> {
+        self.changes
+            .chunk_by(|a, b| a.kind == b.kind)
+            .map(|group| (group[0].kind, group))
+    }
+
+    /// Such as `2 newly broken, 1 fixed`.
+    pub fn verdict(&self) -> String {
+        match self.changes.is_empty() {
+            true => "no changes".to_owned(),
+            false => self
+                .groups()
+                .map(|(kind, group)| format!("{} {}", group.len(), kind.name()))
+                .join(", "),
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.cut_short {
+            notes
+                .push("the second run is incomplete, so a removed test may be a broken one".into());
+        }
+        if self.forked_on_one_side > 0 {
+            let runs = counted(self.forked_on_one_side, "run");
+            notes.push(format!(
+                "left out the times of {runs}, forked on one side only"
+            ));
+        }
+        notes
+    }
+
+    /// The CPU time of the tests that passed on both sides, and what counted as a change.
+    pub fn time_summary(&self) -> String {
+        let both = self.timings.iter().filter_map(Timing::both).collect_vec();
+        if both.is_empty() {
+            return "no test has a CPU time to compare".to_owned();
+        }
+        format!(
+            "CPU time of {}: {} -> {} (a change counts from {}x and {})",
+            counted(both.len(), "passing test"),
+            seconds(both.iter().map(|times| times.0).sum()),
+            seconds(both.iter().map(|times| times.1).sum()),
+            self.threshold.ratio,
+            seconds(self.threshold.min_seconds),
+        )
+    }
+}
+
+/// A test that is there twice counts with its worse result.
+fn by_identity(outcomes: &[Outcome]) -> BTreeMap<(&str, &str), &Outcome> {
+    let mut worst = BTreeMap::new();
+    for outcome in outcomes {
+        let kept = worst.entry(identity(outcome)).or_insert(outcome);
+        if badness(outcome) > badness(kept) {
+            *kept = outcome;
+        }
+    }
+    worst
+}
+
+fn status_change(pair: EitherOrBoth<&Outcome>) -> Option<Change> {
+    let (kind, outcome, detail) = match pair {
+        EitherOrBoth::Left(old) => (ChangeKind::Removed, old, old.status.to_string()),
+        EitherOrBoth::Right(new) if new.is_bad() => {
+            (ChangeKind::AddedFailing, new, new.status.to_string())
+        }
+        EitherOrBoth::Right(new) => (ChangeKind::Added, new, new.status.to_string()),
+        EitherOrBoth::Both(old, new) if old.status == new.status => return None,
+        EitherOrBoth::Both(old, new) => {
+            let kind = match (old.is_bad(), new.is_bad()) {
+                (false, true) => ChangeKind::Broken,
+                // To skip a failing test, or to mark it as expected to fail, does not fix it.
+                (true, false) if new.status == Status::Pass => ChangeKind::Fixed,
+                _ => ChangeKind::Changed,
+            };
+            (kind, new, format!("{} -> {}", old.status, new.status))
+        }
+    };
+    Some(Change {
+        kind,
+        suite: outcome.suite.clone(),
+        test: outcome.test.clone(),
+        detail,
+    })
+}

@@ -1,0 +1,170 @@
+//! A plan in words, for `regress explain`.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::describe::wanted_exit;
+use super::failure::render_failure;
+use super::paste::paste_line;
+use crate::failure::Rerun;
+use crate::paths::{name_of, shortened};
+use crate::plan::{Expectation, ExpectedText, Golden, Plan, Run, Step, TextExpectation};
+use crate::text::{Span, clipped, visible};
+
+/// Files are named from `base`.
+pub fn describe_plan(plan: &Plan, base: &Path, text: &mut String) -> anyhow::Result<()> {
+    text.extend(
+        plan.title
+            .iter()
+            .map(|title| format!("  title: {}\n", visible(title))),
+    );
+    text.extend(
+        plan.skip
+            .iter()
+            .map(|reason| format!("  skipped: {}\n", visible(reason))),
+    );
+    text.extend(plan.known_failure.iter().map(|known| {
+        format!(
+            "  expected to fail: {}{}\n",
+            visible(&known.reason),
+            from(Some(&known.span))
+        )
+    }));
+    text.extend((plan.retries > 0).then(|| format!("  retries: {}\n", plan.retries)));
+    let problems = plan.typos.iter().chain(
+        plan.error
+            .iter()
+            .filter(|_| plan.ignores_typos || plan.typos.is_empty()),
+    );
+    text.extend(problems.map(|problem| render_failure(problem.clone(), base)));
+    for (number, run) in (1..).zip(&plan.runs) {
+        let limit = run.timeout.map_or("no time limit".to_owned(), |limit| {
+            format!("time limit {}", humantime::format_duration(limit))
+        });
+        writeln!(
+            text,
+            "\nrun {number}: tester {}, {limit}",
+            visible(&run.tester)
+        )?;
+        run.steps
+            .iter()
+            .try_for_each(|step| describe_step(run, step, text))?;
+    }
+    Ok(())
+}
+
+fn from(span: Option<&Span>) -> String {
+    span.map(|span| format!("  ({}:{})", visible(&span.source.name), span.line()))
+        .unwrap_or_default()
+}
+
+fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
+    let here = std::env::current_dir()?;
+    let short = |path| visible(&name_of(&shortened(&here, path))).into_owned();
+
+    match &step.script.lines[..] {
+        [line] => writeln!(
+            text,
+            "  $ {}{}",
+            paste_line(&Rerun {
+                script: step.script.clone(),
+                line: 0,
+                scrubber: None,
+                cwd: step.cwd.clone(),
+                environment: Arc::clone(&run.environment)
+            }),
+            from(line.span.as_ref()).replacen('(', "# (", 1)
+        )?,
+        lines => {
+            writeln!(
+                text,
+                "  in {}{}:",
+                short(&step.cwd),
+                if step.script.needs_bash() {
+                    ", as one bash script"
+                } else {
+                    ""
+                }
+            )?;
+            text.extend(lines.iter().map(|line| {
+                format!(
+                    "  $ {line}{}\n",
+                    from(line.span.as_ref()).replacen('(', "# (", 1)
+                )
+            }));
+        }
+    }
+    writeln!(
+        text,
+        "    must {}{}",
+        wanted_exit(step.exit.rule),
+        from(step.exit.span.as_ref())
+    )?;
+    for expectation in &step.expectations {
+        match expectation {
+            Expectation::Text(TextExpectation {
+                stream,
+                scrubber,
+                expected,
+            }) => {
+                let scrubbed = scrubber
+                    .as_ref()
+                    .map(|script| format!(", through `{}`,", script.lines[0]))
+                    .unwrap_or_default();
+                write!(text, "    {}{scrubbed} must ", stream.name())?;
+                match &**expected {
+                    ExpectedText::Golden(Golden {
+                        source,
+                        exists: true,
+                        ..
+                    }) => writeln!(text, "equal {}", visible(&source.name))?,
+                    ExpectedText::Golden(Golden { source, .. }) => writeln!(
+                        text,
+                        "be empty, since there is no {}",
+                        visible(&source.name)
+                    )?,
+                    ExpectedText::Lines { text: lines, .. } if lines.is_empty() => {
+                        writeln!(text, "be empty")?
+                    }
+                    ExpectedText::Lines {
+                        text: lines, spans, ..
+                    } => {
+                        const SHOWN: usize = 100;
+                        writeln!(text, "be:")?;
+                        text.extend(lines.lines().zip(spans).take(SHOWN).map(|(line, span)| {
+                            format!("      | {}{}\n", clipped(line, 0), from(Some(span)))
+                        }));
+                        text.extend(
+                            (spans.len() > SHOWN)
+                                .then(|| format!("      and {} more lines\n", spans.len() - SHOWN)),
+                        );
+                    }
+                }
+            }
+            Expectation::Lines(patterns) => text.extend(patterns.iter().map(|each| {
+                let which = if each.forbidden {
+                    "no other line may"
+                } else {
+                    "a line must"
+                };
+                format!(
+                    "    {which} match `{}`{}\n",
+                    visible(each.pattern.as_str()),
+                    from(each.span.as_ref())
+                )
+            })),
+            Expectation::Checks { prefix, .. } => {
+                writeln!(text, "    stdout must satisfy the test's {prefix} lines")?
+            }
+            Expectation::File(path) => writeln!(text, "    {} must be made", short(path))?,
+            Expectation::NoFile { path, .. } => {
+                writeln!(text, "    {} must not be made", short(path))?
+            }
+        }
+    }
+    Ok(())
+}

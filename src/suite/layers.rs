@@ -1,0 +1,170 @@
+//! A suite: where its tests lie, and the layers of keys that apply to them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use globset::GlobSet;
+
+use super::document::SuiteSection;
+use super::presets;
+use crate::formats::{Format, Keys};
+use crate::keys::{CommonKeys, Entry, Globs};
+use crate::paths::anchored;
+
+pub struct Suite {
+    pub name: String,
+    pub format: Format,
+    pub root: PathBuf,
+    pub list: Option<PathBuf>,
+    /// The file names that may be its list, when none is given.
+    pub find_list: Vec<String>,
+    /// Weakest first: the presets with their overrides, the top of the file, the suite's own
+    /// keys, and its overrides.
+    layers: Vec<Layer>,
+    /// A level's keys go before this layer.
+    first_override: usize,
+    /// Every layer's globs in one set, and the layer that each belongs to.
+    globs: GlobSet,
+    glob_layers: Vec<usize>,
+}
+
+struct Layer {
+    matching: Option<Globs>,
+    keys: Keys,
+}
+
+/// The layers that apply to one file, weakest first.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Scope(Vec<usize>);
+
+impl Suite {
+    pub(super) fn new(name: &str, own: &SuiteSection, top: &Keys, home: &Path) -> Result<Suite> {
+        let (mut layers, mut whole) = (Vec::new(), SuiteSection::default());
+        for preset in presets::chain(own.own.preset.as_deref())? {
+            layers.push(Layer {
+                matching: None,
+                keys: preset.keys.clone(),
+            });
+            layers.extend(overrides(&preset)?);
+            whole.update(&preset);
+        }
+        whole.update(own);
+        layers.extend([top.clone(), own.keys.clone()].map(|keys| Layer {
+            matching: None,
+            keys,
+        }));
+        let first_override = layers.len();
+        layers.extend(overrides(own)?);
+
+        let implied = Format::implied_by(&whole.keys);
+        let whole = whole.own;
+        let format = whole.format.or(implied).ok_or_else(|| {
+            anyhow!(
+                "it needs a `preset` ({}) or a `format`",
+                presets::NAMES.join(", ")
+            )
+        })?;
+        for layer in &layers[first_override - 1..] {
+            // A key that the format does not read would leave its author believing in a check.
+            if let Some(key) = format.unread_keys(&layer.keys).first() {
+                bail!(
+                    "the {} format does not read `{key}`; remove it",
+                    format.traits().name
+                );
+            }
+        }
+
+        let (glob_layers, globs): (Vec<_>, Vec<_>) = (layers.iter().enumerate())
+            .flat_map(|(at, layer)| {
+                layer
+                    .matching
+                    .iter()
+                    .flat_map(Globs::iter)
+                    .map(move |g| (at, g))
+            })
+            .unzip();
+        let root = anchored(home, whole.root.unwrap_or_default());
+        Ok(Suite {
+            name: name.to_owned(),
+            format,
+            list: whole.list.map(|list| anchored(&root, list)),
+            find_list: whole.find_list.unwrap_or_default(),
+            root,
+            globs: GlobSet::new(globs)?,
+            glob_layers,
+            first_override,
+            layers,
+        })
+    }
+
+    /// For a path from the root, or with `None` for the suite as a whole.
+    pub fn scope(&self, relative: Option<&Path>) -> Scope {
+        let matches = relative.map_or(Vec::new(), |path| self.globs.matches(path));
+        let always = (0..self.first_override).filter(|&at| self.layers[at].matching.is_none());
+        let mut layers: Vec<usize> = always
+            .chain(matches.iter().map(|&at| self.glob_layers[at]))
+            .collect();
+        layers.sort_unstable();
+        layers.dedup();
+        Scope(layers)
+    }
+
+    /// The strongest value of one key.
+    pub fn get<'a, T>(
+        &'a self,
+        scope: &Scope,
+        key: impl Fn(&'a CommonKeys) -> &'a Option<T>,
+    ) -> Option<&'a T> {
+        scope
+            .0
+            .iter()
+            .rev()
+            .find_map(|&at| key(&self.layers[at].keys.common).as_ref())
+    }
+
+    /// Combines the layers. This is the order of precedence, weakest first: the presets, the top of
+    /// the file, the suite, the level, the overrides, and the options of the command line.
+    pub fn keys(&self, scope: &Scope, level: Option<&Keys>, options: &Keys) -> Keys {
+        let (weaker, stronger) = scope
+            .0
+            .split_at(scope.0.partition_point(|&at| at < self.first_override));
+        let keys = |at: &usize| &self.layers[*at].keys;
+        let mut all = Keys::default();
+        weaker
+            .iter()
+            .map(keys)
+            .chain(level)
+            .chain(stronger.iter().map(keys))
+            .chain([options])
+            .for_each(|k| all.update(k));
+        all
+    }
+
+    /// The presets' overrides, and then its own.
+    pub fn overrides(&self) -> impl Iterator<Item = (&Globs, &Keys)> {
+        self.layers
+            .iter()
+            .filter_map(|layer| Some((layer.matching.as_ref()?, &layer.keys)))
+    }
+
+    pub(super) fn all_keys(&self) -> impl Iterator<Item = &Keys> {
+        self.layers.iter().map(|layer| &layer.keys)
+    }
+}
+
+fn overrides(section: &SuiteSection) -> Result<Vec<Layer>> {
+    let layers = (1..)
+        .zip(section.own.overrides.iter().flatten())
+        .map(|(number, each)| {
+            let matching = each
+                .own
+                .r#match
+                .clone()
+                .ok_or_else(|| anyhow!("override {number} needs a `match`"))?;
+            Ok(Layer {
+                matching: Some(matching),
+                keys: each.keys.clone(),
+            })
+        });
+    layers.collect()
+}

@@ -1,0 +1,29 @@
+//! From `levels.yaml` or a lit configuration to the selected tests and their plans.
+
+mod config;
+mod discover;
+mod document;
+mod layers;
+mod lists;
+mod load;
+mod locate;
+mod planner;
+mod preflight;
+mod presets;
+mod target;
+mod yaml;
+
+pub use config::{Config, Options};
+pub use discover::{
+    Found, Shard, Test, Wanted, discover, is_included, is_test, level_of_folder, list_of,
+    visible_files,
+};
+pub use document::Document;
+pub use layers::Suite;
+pub use lists::{Group, List, ListEntry, Syntax, find_list};
+pub use load::{Origin, load};
+pub use locate::{FILE_NAME, home_of};
+pub use planner::{Planner, one_per_suite};
+pub use preflight::check_programs;
+pub use presets::{NAMES as PRESETS, Sign, signs};
+pub use target::Target;

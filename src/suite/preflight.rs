@@ -1,0 +1,41 @@
+//! Stopping before the first test when a suite could test nothing.
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use super::discover::Test;
+use super::planner::{Planner, one_per_suite};
+
+pub fn check_programs(planner: &Planner, tests: &[Test]) -> Result<()> {
+    let firsts = one_per_suite(tests)
+        .sorted_by_key(|test| test.suite)
+        .collect_vec();
+    if planner.config.options.binary.is_some() && firsts.len() > 1 {
+        bail!(
+            "--binary is for one suite, and tests of {} are selected; choose one with --suite",
+            firsts.len()
+        );
+    }
+    for test in firsts {
+        let (settings, suite) = (planner.settings(test), &planner.config.suites[test.suite]);
+        if settings.skip().is_some() {
+            continue;
+        }
+        if let Some(setting) = suite.format.missing_setting(&settings) {
+            bail!(
+                "suite `{}` has nothing to run; give it {setting}",
+                suite.name
+            );
+        }
+        if let Some(problem) = planner
+            .missing_program(test)
+            .filter(|_| !settings.is_optional())
+        {
+            bail!(
+                "suite `{}`: {problem}\nbuild or install it, name it with --binary, or mark the suite `optional: true`",
+                suite.name
+            );
+        }
+    }
+    Ok(())
+}
