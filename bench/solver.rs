@@ -1,21 +1,34 @@
 //! cvc5's level 0, beside ctest with cvc5's own runner, and beside no harness at all.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
+use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
-use regress::outcome::Outcome;
-use regress::report::merge;
-use regress::run::in_parallel;
+use itertools::Itertools;
+use serde::Deserialize;
 
 use crate::measure::{Bench, command, time, time_regress};
 
 /// A suite may hold a few tests that fail, under either harness.
 const FINISHED: &[i32] = &[0, 1];
 const CTEST_FINISHED: &[i32] = &[0, 8];
+
+/// The part of a line of the JSON report that the peers need.
+#[derive(Deserialize)]
+struct Outcome {
+    test: String,
+    runs: Vec<Run>,
+}
+
+#[derive(Deserialize)]
+struct Run {
+    #[serde(default)]
+    args: String,
+}
 
 pub fn rows(bench: &Bench, suite: &Path, runner: &Path) -> Result<()> {
     let (suite, solver) = (bench.copy_of(suite)?, which::which("cvc5")?);
@@ -34,7 +47,8 @@ pub fn rows(bench: &Bench, suite: &Path, runner: &Path) -> Result<()> {
             )
         };
         regress(&["--json", "report.jsonl"])?;
-        let outcomes = merge::read(&suite.join("report.jsonl"))?;
+        let report = fs::read_to_string(suite.join("report.jsonl"))?;
+        let outcomes: Vec<Outcome> = report.lines().map(serde_json::from_str).try_collect()?;
         let tests = ctest_folder(
             bench,
             &suite,
@@ -113,15 +127,22 @@ fn bare_loop(bench: &Bench, suite: &Path, solver: &Path, outcomes: &[Outcome]) -
             commands.push((test.with_file_name(""), args));
         }
     }
-    let started = Instant::now();
-    let start = |(folder, args): &(PathBuf, Vec<String>)| {
-        command(solver, folder, args)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()
+    let next = AtomicUsize::new(0);
+    let work = || -> io::Result<()> {
+        while let Some((folder, args)) = commands.get(next.fetch_add(1, Ordering::Relaxed)) {
+            command(solver, folder, args)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .status()?;
+        }
+        Ok(())
     };
-    in_parallel(&commands, bench.jobs, start)
-        .into_iter()
-        .try_for_each(|status| status.map(drop))?;
+    let started = Instant::now();
+    thread::scope(|scope| {
+        let workers = (0..bench.jobs).map(|_| scope.spawn(work)).collect_vec();
+        workers
+            .into_iter()
+            .try_for_each(|worker| worker.join().expect("a worker panicked"))
+    })?;
     Ok(started.elapsed().as_secs_f64())
 }

@@ -4,5 +4,6 @@ mod editing;
 mod formats;
 mod manual;
 mod nightly;
+mod pages;
 mod support;
 mod survival;

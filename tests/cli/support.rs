@@ -190,19 +190,6 @@ pub fn results_in(report: &Path) -> Vec<Value> {
         .collect()
 }
 
-/// Whether a program is on `PATH`. CI sets REGRESS_REQUIRE_TOOLS, so that no test is left out there.
-pub fn installed(program: &str) -> bool {
-    let is_there = which::which(program).is_ok();
-    assert!(
-        is_there || std::env::var_os("REGRESS_REQUIRE_TOOLS").is_none(),
-        "{program} is not installed"
-    );
-    if !is_there {
-        eprintln!("not tested: {program} is not installed");
-    }
-    is_there
-}
-
 /// Waits for something that must happen. The limit only keeps a broken build from hanging.
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
@@ -211,4 +198,22 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
         assert!(Instant::now() < limit, "it never happened that {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// A file's name, its text, and the status that it must get.
+pub type Case<'a> = (&'a str, &'a str, &'a str);
+
+/// Writes the cases into a project and runs them. No other test may run.
+#[track_caller]
+pub fn check_in(project: &Project, args: &str, cases: &[Case]) -> Ran {
+    for (name, text, _) in cases {
+        project.write(name, text);
+    }
+    let statuses: Vec<_> = cases
+        .iter()
+        .map(|&(name, _, status)| (name, status))
+        .collect();
+    let ran = project.run(args);
+    ran.gives(&statuses);
+    ran
 }

@@ -1,7 +1,7 @@
 //! `init`: from an existing folder to a green run.
 
 use super::{changes_nothing, with_test};
-use crate::support::{Project, installed};
+use crate::support::Project;
 
 fn holding(files: &[(&str, &str)]) -> Project {
     let project = Project::new("");
@@ -145,28 +145,4 @@ fn a_backlog_of_typos_is_pointed_out_and_stops_no_test() {
     project.regress("init").exits(0).says("`typos: warn`");
     all_pass(&project, &["a.sh"]);
     project.regress("lint").exits(1);
-}
-
-#[test]
-fn a_lit_configuration_is_written_out_and_then_not_needed() {
-    if !installed("python3") || !installed("opt") {
-        return;
-    }
-    let config = "import lit.formats
-config.name = 'mine'
-config.test_format = lit.formats.ShTest()
-config.suffixes = ['.x']
-config.available_features.add('fast')
-config.substitutions.append(('%greet', 'echo hello'))
-";
-    let test = "REQUIRES: fast\nRUN: %greet | FileCheck %s\nCHECK: hello\n";
-    for folder in ["", "test/"] {
-        let (config_file, test_file) = (format!("{folder}lit.cfg"), format!("{folder}a.x"));
-        let project = holding(&[(&config_file, config), (&test_file, test)]);
-        project.regress("init").exits(0).says("those of this build");
-        all_pass(
-            project.write(config_file, "raise Exception\n"),
-            &[&test_file],
-        );
-    }
 }

@@ -3,6 +3,7 @@
 mod add;
 mod bless;
 mod checks;
+mod encodings;
 mod files;
 mod goldens;
 mod init;

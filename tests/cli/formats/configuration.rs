@@ -1,5 +1,3 @@
-use std::os::unix::fs::chown;
-
 use super::check_in;
 use crate::support::{Project, Ran, SH_SUITE};
 
@@ -148,27 +146,4 @@ fn the_nearest_file_is_used_unless_one_is_named() {
     project
         .run("in/deep --config levels.yaml")
         .gives(&[("in/deep/a.sh", "pass")]);
-}
-
-#[test]
-fn another_users_configuration_is_not_picked_up_from_above() {
-    for (name, text) in [
-        ("levels.yaml", SH_SUITE),
-        ("lit.cfg", "open(__file__ + '.ran', 'w')"),
-    ] {
-        let project = Project::new("");
-        project.write(name, text).write("in/a.sh", "# EXIT: 0");
-        if chown(project.path(name), Some(54321), None).is_err() {
-            return eprintln!("not tested: only root can give a file away");
-        }
-        for args in ["", "list", "lit ."] {
-            Ran::of(project.command(args).current_dir(project.path("in")))
-                .exits(2)
-                .says("belongs to another user");
-        }
-        assert!(!project.path("lit.cfg.ran").exists());
-        if name == "levels.yaml" {
-            project.run("--config levels.yaml").exits(0);
-        }
-    }
 }

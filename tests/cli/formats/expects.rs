@@ -1,5 +1,5 @@
 use super::check_in;
-use crate::support::{Project, installed, text};
+use crate::support::{Project, text};
 
 /// The compiler prints the `say` lines and its options. It copies the `do` lines into a program,
 /// unless told `no-program`, and exits with 1 when told `refuse`.
@@ -187,31 +187,4 @@ fn an_empty_value_switches_a_key_off() {
             ("left.cs", "// <Expects Status=Error/>\nrefuse", "pass"),
         ],
     );
-}
-
-#[test]
-fn the_csharp_preset_compiles_and_runs() {
-    if installed("mcs") && installed("mono") {
-        check_in(
-            &Project::new(""),
-            "--preset csharp",
-            &[
-                (
-                    "runs.cs",
-                    "class P { static int Main() { return 0; } }",
-                    "pass",
-                ),
-                (
-                    "exits.cs",
-                    "class P { static int Main() { return 3; } }",
-                    "fail",
-                ),
-                (
-                    "refused.cs",
-                    "// <Expects Status=Error>CS0029.*string.*int</Expects>\nclass P { static int Main() { return \"\"; } }",
-                    "pass",
-                ),
-            ],
-        );
-    }
 }

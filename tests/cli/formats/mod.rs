@@ -9,8 +9,6 @@ mod inspection;
 mod limits;
 mod lists;
 mod lit;
-mod lit_stand_in;
-mod lit_suites;
 mod paths;
 mod properties;
 mod saved_forms;
@@ -18,28 +16,10 @@ mod selection;
 mod testers;
 mod typos;
 
-use crate::support::{Project, Ran};
+use crate::support::{Case, Project, Ran, check_in};
 
 const LIT_SUITE: &str =
     "suites:\n  lit: { preset: lit, features: [linux, x86, target=x86_64-linux] }\n";
-
-/// A file's name, its text, and the status that it must get.
-type Case<'a> = (&'a str, &'a str, &'a str);
-
-/// Writes the cases into a project and runs them. No other test may run.
-#[track_caller]
-fn check_in(project: &Project, args: &str, cases: &[Case]) -> Ran {
-    for (name, text, _) in cases {
-        project.write(name, text);
-    }
-    let statuses: Vec<_> = cases
-        .iter()
-        .map(|&(name, _, status)| (name, status))
-        .collect();
-    let ran = project.run(args);
-    ran.gives(&statuses);
-    ran
-}
 
 #[track_caller]
 fn check(config: &str, cases: &[Case]) -> Ran {

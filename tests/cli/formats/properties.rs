@@ -133,17 +133,25 @@ fn every_test_gets_a_plan_or_an_error() {
 }
 
 #[test]
-fn every_entry_of_a_list_lies_in_its_text() {
+fn every_list_gives_its_tests_or_an_error_that_names_it() {
     let mut rng = Rng::with_seed(1);
-    for (_, name) in (0..5000).cartesian_product(["Makefile.tests", "CMakeLists.txt", "list"]) {
-        let source = regress::text::Source::new(name.as_ref(), name, soup(&mut rng, LISTS));
-        match regress::lists::List::parse(source.clone()) {
-            Ok(list) => assert!(
-                list.entries
-                    .iter()
-                    .all(|entry| !source.span(entry.range.clone()).bytes().is_empty())
-            ),
-            Err(failure) => assert_eq!(failure.place.unwrap().file, name),
+    for name in ["Makefile.tests", "CMakeLists.txt", "entries"] {
+        let project = Project::new(&format!("suites: {{ s: {{ preset: lit, list: {name} }} }}"));
+        for _ in 0..300 {
+            let text = soup(&mut rng, LISTS);
+            // No listed file exists, so each entry is an error that quotes its place in the list.
+            let ran = project.write(name, &text).run("4");
+            if ran.results.is_empty() {
+                ran.exits(2).says(name);
+            }
+            for result in &ran.results {
+                let place = &result["failures"][0]["place"];
+                assert_eq!(place["file"], name, "{result}");
+                assert!(
+                    place["mark"][0].as_u64() < place["mark"][1].as_u64(),
+                    "{result}"
+                );
+            }
         }
     }
 }

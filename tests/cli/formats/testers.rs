@@ -1,5 +1,5 @@
 use super::{check, check_in, testers_of};
-use crate::support::{Project, installed};
+use crate::support::Project;
 
 /// A solver that prints the test's `says` lines.
 fn solver_project(keys: &str) -> Project {
@@ -210,28 +210,4 @@ suites:
     );
     assert_eq!(testers_of(&ran, "a.sh"), "en de");
     project.run("--tester en").exits(0);
-}
-
-#[test]
-fn real_solvers_run_with_no_configuration() {
-    let problem = "(set-logic QF_LIA)\n(declare-const x Int)\n(assert (< x x))\n(check-sat)\n";
-    let (right, wrong) = (
-        format!("(set-info :status unsat)\n{problem}"),
-        format!("; EXPECT: sat\n{problem}"),
-    );
-    for (program, args) in [
-        ("cvc5", "--preset cvc5"),
-        ("z3", "--preset smtlib --binary z3"),
-    ] {
-        if installed(program) {
-            check_in(
-                &Project::new(""),
-                args,
-                &[
-                    ("right.smt2", &right, "pass"),
-                    ("wrong.smt2", &wrong, "fail"),
-                ],
-            );
-        }
-    }
 }

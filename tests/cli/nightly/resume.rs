@@ -107,9 +107,6 @@ fn it_refuses_when_anything_has_changed() {
 #[test]
 #[cfg(linux_glibc)]
 fn a_library_is_part_of_the_binary() {
-    if !crate::support::installed("cc") {
-        return;
-    }
     let project = project_with("./front");
     project.write(
         "logic.c",

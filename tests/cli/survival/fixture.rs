@@ -116,3 +116,22 @@ pub fn all_end(pids: &[Pid]) {
         !pids.iter().copied().any(is_alive)
     });
 }
+
+/// Notes itself, its parent (a fork server, or `regress`) and two children, and ignores signals.
+const STUBBORN: &str = r#"# EXIT: 0
+trap '' INT TERM HUP
+sleep 1000 & plain=$!
+$(command -v setsid) sleep 1000 &
+echo $$ $PPID $plain $! >>pids
+wait"#;
+
+pub fn stubborn_project() -> Project {
+    let project = project("");
+    let script = match cfg!(linux_glibc) {
+        true => STUBBORN.to_owned(),
+        false => STUBBORN.replace("$(command -v setsid)", ""),
+    };
+    project.write("a.sh", "# EXPECT: yes\necho no");
+    project.write("b.sh", script).write("c.sh", "# EXIT: 0\n");
+    project
+}

@@ -7,27 +7,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 #[cfg(linux_glibc)]
 use super::fixture::through_bash;
-use super::fixture::{Background, WAYS, all_end, noted_pids, project};
+use super::fixture::{Background, WAYS, all_end, noted_pids, project, stubborn_project};
 use crate::support::{Project, eventually, results_in};
-
-/// Notes itself, its parent (a fork server, or `regress`) and two children, and ignores signals.
-const STUBBORN: &str = r#"# EXIT: 0
-trap '' INT TERM HUP
-sleep 1000 & plain=$!
-$(command -v setsid) sleep 1000 &
-echo $$ $PPID $plain $! >>pids
-wait"#;
-
-fn stubborn_project() -> Project {
-    let project = project("");
-    let script = match cfg!(linux_glibc) {
-        true => STUBBORN.to_owned(),
-        false => STUBBORN.replace("$(command -v setsid)", ""),
-    };
-    project.write("a.sh", "# EXPECT: yes\necho no");
-    project.write("b.sh", script).write("c.sh", "# EXIT: 0\n");
-    project
-}
 
 /// Returns when `a.sh` has failed and `b.sh` is running.
 fn start(project: &Project, way: &str) -> (Background, Pid) {
@@ -105,37 +86,4 @@ fn the_next_run_clears_the_scratch_folders_of_a_killed_one_and_not_of_a_live_one
     drop(regress);
     project.run("b.sh").exits(0);
     assert!(!mark.exists());
-}
-
-/// `script` gives `regress` a terminal, and types what we write.
-#[cfg(linux_glibc)]
-#[test]
-fn tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was() {
-    use std::io::Write;
-    use std::process::Stdio;
-
-    if !crate::support::installed("script") {
-        return;
-    }
-    for (way, _) in WAYS {
-        let project = stubborn_project();
-        let reader = "# EXPECT: none\n(stty -echo; read line) 2>/dev/null </dev/tty || echo none";
-        project.write("a.sh", reader);
-        let session = r#"trap : INT; stty -g >before; "$@"; echo $? >status; stty -g >after"#;
-        project.write("session", session);
-        let typed = r#"SHELL=$BASH exec script -qc "exec bash session ${*@Q}" screen >/dev/null"#;
-        let mut command = through_bash(&project, typed, &format!("-j1 --json json {way}"));
-        let mut terminal = Background(command.stdin(Stdio::piped()).spawn().unwrap());
-        eventually("the test began", || noted_pids(&project).len() == 4);
-        let mut keyboard = terminal.0.stdin.take().unwrap();
-        keyboard.write_all(b"\x03").unwrap();
-        terminal.0.wait().unwrap();
-
-        all_end(&noted_pids(&project));
-        assert_eq!(project.read("status"), "130\n");
-        assert_eq!(project.read("before"), project.read("after"));
-        assert_eq!(results_in(&project.path("json"))[0]["status"], "pass");
-        let screen = project.read("screen");
-        assert!(screen.rfind("\x1b[?25l") <= screen.rfind("\x1b[?25h"));
-    }
 }

@@ -58,43 +58,6 @@ fn a_report_that_cannot_be_written_is_an_error() {
     Ran::of(&mut full_output).exits(2).says("No space left");
 }
 
-#[cfg(linux_glibc)]
-#[test]
-fn a_full_disk_passes_no_test_that_it_kept_from_being_judged() {
-    let can_mount = Command::new("unshare")
-        .args(["-rm", "mount", "-t", "tmpfs", "none", "/tmp"])
-        .output();
-    if !can_mount.is_ok_and(|output| output.status.success()) {
-        return eprintln!("not tested: a private file system cannot be mounted");
-    }
-    let project = project("");
-    project.write("small.sh", PASSES);
-    let forbidden_at_the_end = "RUN: subject -c 'yes | head -n 500000; echo bad' | FileCheck %s";
-    project.write(
-        "large.test",
-        format!("{forbidden_at_the_end}\nCHECK-NOT: bad"),
-    );
-    let on_full_disk = |fill: &str, way: &str| {
-        project.write(
-            "fill",
-            format!("mkdir -p disk .regress\n{fill}\nTMPDIR=$PWD/disk exec \"$@\""),
-        );
-        let script = r#"exec unshare -rm sh fill "$@""#;
-        Ran::with_report(&mut through_bash(&project, script, way))
-    };
-    let full = |folder| {
-        format!("mount -t tmpfs -o size=4k none {folder}; head -c 4096 /dev/zero >{folder}/all\n")
-    };
-    for (way, _) in WAYS {
-        let ran = on_full_disk(&full("disk"), way);
-        ran.exits(1).says("No space left");
-        assert_eq!(ran.result("small.sh")["status"], "pass");
-        assert_eq!(ran.result("large.test")["status"], "error");
-        let ran = on_full_disk(&(full("disk") + &full(".regress")), way);
-        ran.exits(2).says("No space left").says("TMPDIR");
-    }
-}
-
 #[test]
 fn a_read_only_tree_still_runs() {
     let (project, elsewhere) = (Project::new(SH_SUITE), Project::new(""));

@@ -2,13 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Case, check_in};
-use crate::support::{Project, Ran, installed, text};
-
-/// The package that has this program has lit too.
-pub fn lit_is_installed() -> bool {
-    installed("python3") && installed("llvm-config-19")
-}
+use crate::support::{Case, Project, Ran, check_in, text};
 
 pub fn lit_config(more: &str) -> String {
     format!(
@@ -16,11 +10,7 @@ pub fn lit_config(more: &str) -> String {
     )
 }
 
-#[test]
-fn local_configurations_apply_before_and_after_init() {
-    if !lit_is_installed() {
-        return;
-    }
+pub fn local_configurations_apply_before_and_after_init() {
     let project = Project::new("");
     project
         .write("lit.cfg", lit_config(r"
@@ -61,11 +51,7 @@ config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 't
     check_in(&project, "", cases);
 }
 
-#[test]
-fn a_build_folder_with_llvms_helpers_runs_the_source_tests() {
-    if !lit_is_installed() {
-        return;
-    }
+pub fn a_build_folder_with_llvms_helpers_runs_the_source_tests() {
     let project = Project::new("");
     for tool in ["FileCheck", "not", "count"] {
         project.script(&format!("build/bin/{tool}"), "exit 9");
@@ -101,11 +87,7 @@ llvm_config.add_tool_substitutions([ToolSubst('my-opt', extra_args=['-x'])], [co
     assert!(!project.path("test/.regress").exists());
 }
 
-#[test]
-fn a_folder_that_the_configuration_moves_to_the_front_of_path_stays_there() {
-    if !lit_is_installed() {
-        return;
-    }
+pub fn a_folder_that_the_configuration_moves_to_the_front_of_path_stays_there() {
     let project = Project::new("");
     let front = "config.environment['PATH'] = os.path.dirname(__file__) + '/new:' + config.environment['PATH']";
     project
@@ -122,11 +104,7 @@ fn a_folder_that_the_configuration_moves_to_the_front_of_path_stays_there() {
     Ran::with_report(project.command("").env("PATH", path)).gives(&[("a.t", "pass")]);
 }
 
-#[test]
-fn a_googletest_suite_is_handed_to_lit() {
-    if !lit_is_installed() {
-        return;
-    }
+pub fn a_googletest_suite_is_handed_to_lit() {
     let project = Project::new("");
     project
         .write("lit.cfg", lit_config(""))
@@ -149,29 +127,42 @@ echo '{"random_seed": 1, "testsuites": [{"name": "Sum", "testsuite": [{"name": "
     project.run("a.t").exits(0).gives(&[("a.t", "pass")]);
 }
 
-#[test]
-fn retries_that_the_configuration_allows_are_made() {
-    if lit_is_installed() {
-        let project = Project::new("");
-        project.write("lit.cfg", lit_config("config.test_retry_attempts = 1"));
-        check_in(
-            &project,
-            "",
-            &[(
-                "a.t",
-                "RUN: sh -c 'test -f tried || ! touch tried'",
-                "flaky",
-            )],
-        )
-        .exits(0);
-    }
+pub fn retries_that_the_configuration_allows_are_made() {
+    let project = Project::new("");
+    project.write("lit.cfg", lit_config("config.test_retry_attempts = 1"));
+    check_in(
+        &project,
+        "",
+        &[(
+            "a.t",
+            "RUN: sh -c 'test -f tried || ! touch tried'",
+            "flaky",
+        )],
+    )
+    .exits(0);
 }
 
-#[test]
-fn a_broken_configuration_is_shown() {
-    if lit_is_installed() {
+pub fn a_broken_configuration_is_shown() {
+    let project = Project::new("");
+    project.write("lit.cfg", "config.name = no_such_name");
+    project.run("").exits(2).says("no_such_name");
+}
+
+pub fn a_lit_configuration_is_written_out_and_then_not_needed() {
+    let config = "import lit.formats
+config.name = 'mine'
+config.test_format = lit.formats.ShTest()
+config.suffixes = ['.x']
+config.available_features.add('fast')
+config.substitutions.append(('%greet', 'echo hello'))
+";
+    let test = "REQUIRES: fast\nRUN: %greet | FileCheck %s\nCHECK: hello\n";
+    for folder in ["", "test/"] {
+        let (config_file, test_file) = (format!("{folder}lit.cfg"), format!("{folder}a.x"));
         let project = Project::new("");
-        project.write("lit.cfg", "config.name = no_such_name");
-        project.run("").exits(2).says("no_such_name");
+        project.write(&config_file, config).write(&test_file, test);
+        project.regress("init").exits(0).says("those of this build");
+        project.write(config_file, "raise Exception\n");
+        project.run("4").gives(&[(&test_file, "pass")]);
     }
 }

@@ -3,11 +3,11 @@
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use super::lit_suites::{lit_config, lit_is_installed};
+use super::lit_suites::lit_config;
 use crate::support::{Project, REGRESS, Ran};
 
-fn project() -> Option<Project> {
-    let project = lit_is_installed().then(|| Project::new(""))?;
+fn project() -> Project {
+    let project = Project::new("");
     project
         .write(
             "lit.cfg",
@@ -17,12 +17,11 @@ fn project() -> Option<Project> {
         )
         .write("Good.t", "RUN: echo printed-%mode\n; RUN cat %s")
         .write("mode.t", "RUN: test %mode = fast");
-    Some(project)
+    project
 }
 
-#[test]
-fn parameters_filters_and_shards_choose_what_runs() {
-    let Some(project) = project() else { return };
+pub fn parameters_filters_and_shards_choose_what_runs() {
+    let project = project();
     let (good, fast) = (("Good.t", "pass"), ("mode.t", "pass"));
     project
         .run("lit -sv -j2 .")
@@ -48,9 +47,8 @@ fn parameters_filters_and_shards_choose_what_runs() {
         .gives(&[good, fast]);
 }
 
-#[test]
-fn verbosity_reports_and_time_limits() {
-    let Some(project) = project() else { return };
+pub fn verbosity_reports_and_time_limits() {
+    let project = project();
     project
         .regress("lit -a Good.t")
         .exits(0)
@@ -64,9 +62,8 @@ fn verbosity_reports_and_time_limits() {
     assert!(project.read("out.xml").contains("slow.t"));
 }
 
-#[test]
-fn a_link_with_lits_name_stands_in_for_it() {
-    let Some(project) = project() else { return };
+pub fn a_link_with_lits_name_stands_in_for_it() {
+    let project = project();
     for name in ["lit", "llvm-lit"] {
         symlink(REGRESS, project.path(name)).unwrap();
         // On PATH, the link must not be taken for the lit that reads the configuration.

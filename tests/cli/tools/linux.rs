@@ -1,0 +1,63 @@
+//! A terminal and a full disk, as the programs of util-linux provide them.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::fixture::{
+    Background, WAYS, all_end, noted_pids, project, stubborn_project, through_bash,
+};
+use crate::support::{Ran, eventually, results_in};
+
+/// `script` gives `regress` a terminal, and types what we write.
+pub fn tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was() {
+    for (way, _) in WAYS {
+        let project = stubborn_project();
+        let reader = "# EXPECT: none\n(stty -echo; read line) 2>/dev/null </dev/tty || echo none";
+        project.write("a.sh", reader);
+        let session = r#"trap : INT; stty -g >before; "$@"; echo $? >status; stty -g >after"#;
+        project.write("session", session);
+        let typed = r#"SHELL=$BASH exec script -qc "exec bash session ${*@Q}" screen >/dev/null"#;
+        let mut command = through_bash(&project, typed, &format!("-j1 --json json {way}"));
+        let mut terminal = Background(command.stdin(Stdio::piped()).spawn().unwrap());
+        eventually("the test began", || noted_pids(&project).len() == 4);
+        let mut keyboard = terminal.0.stdin.take().unwrap();
+        keyboard.write_all(b"\x03").unwrap();
+        terminal.0.wait().unwrap();
+
+        all_end(&noted_pids(&project));
+        assert_eq!(project.read("status"), "130\n");
+        assert_eq!(project.read("before"), project.read("after"));
+        assert_eq!(results_in(&project.path("json"))[0]["status"], "pass");
+        let screen = project.read("screen");
+        assert!(screen.rfind("\x1b[?25l") <= screen.rfind("\x1b[?25h"));
+    }
+}
+
+pub fn a_full_disk_passes_no_test_that_it_kept_from_being_judged() {
+    let project = project("");
+    project.write("small.sh", "# EXPECT: yes\necho yes");
+    let forbidden_at_the_end = "RUN: subject -c 'yes | head -n 500000; echo bad' | FileCheck %s";
+    project.write(
+        "large.test",
+        format!("{forbidden_at_the_end}\nCHECK-NOT: bad"),
+    );
+    let on_full_disk = |fill: &str, way: &str| {
+        project.write(
+            "fill",
+            format!("mkdir -p disk .regress\n{fill}\nTMPDIR=$PWD/disk exec \"$@\""),
+        );
+        let script = r#"exec unshare -rm sh fill "$@""#;
+        Ran::with_report(&mut through_bash(&project, script, way))
+    };
+    let full = |folder| {
+        format!("mount -t tmpfs -o size=4k none {folder}; head -c 4096 /dev/zero >{folder}/all\n")
+    };
+    for (way, _) in WAYS {
+        let ran = on_full_disk(&full("disk"), way);
+        ran.exits(1).says("No space left");
+        assert_eq!(ran.result("small.sh")["status"], "pass");
+        assert_eq!(ran.result("large.test")["status"], "error");
+        let ran = on_full_disk(&(full("disk") + &full(".regress")), way);
+        ran.exits(2).says("No space left").says("TMPDIR");
+    }
+}
