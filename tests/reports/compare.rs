@@ -1,9 +1,9 @@
-use regress::outcome::Status::{Fail, Pass, Skip, Timeout, Xfail};
-use regress::outcome::{Outcome, RunOutcome};
+use insta::assert_snapshot;
+use serde_json::{Value, json};
 
-use crate::support::{Finished, Folder, HOSTILE, assert_has, outcome, run, shard};
+use crate::support::{Finished, Folder, HOSTILE, assert_has, outcome, run, shard, with};
 
-fn compare(before: &[Outcome], after: &[Outcome]) -> Finished {
+fn compare(before: &[Value], after: &[Value]) -> Finished {
     Folder::with(&[before, after]).regress("compare 1.jsonl 2.jsonl")
 }
 
@@ -12,14 +12,11 @@ fn verdict(done: &Finished) -> (i32, &str) {
     (done.code, done.stdout.lines().last().unwrap())
 }
 
-fn with_runs<const N: usize>(runs: [RunOutcome; N]) -> [Outcome; 1] {
-    [Outcome {
-        runs: runs.into(),
-        ..outcome("a", Pass)
-    }]
+fn with_runs<const N: usize>(runs: [Value; N]) -> [Value; 1] {
+    [with(outcome("a", "pass"), json!({ "runs": &runs[..] }))]
 }
 
-fn timed(cpu_seconds: f64) -> [Outcome; 1] {
+fn timed(cpu_seconds: f64) -> [Value; 1] {
     with_runs([run("base", cpu_seconds)])
 }
 
@@ -28,52 +25,53 @@ fn changes_are_listed_worst_first() {
     let side = |tests: [(&str, _); 5]| tests.map(|(test, status)| outcome(test, status));
     let done = compare(
         &side([
-            ("a", Fail),
-            ("b", Pass),
-            ("c", Fail),
-            ("d", Pass),
-            ("e", Pass),
+            ("a", "fail"),
+            ("b", "pass"),
+            ("c", "fail"),
+            ("d", "pass"),
+            ("e", "pass"),
         ]),
         &side([
-            ("a", Pass),
-            ("b", Timeout),
-            ("c", Skip),
-            ("d", Pass),
-            ("f", Pass),
+            ("a", "pass"),
+            ("b", "timeout"),
+            ("c", "skip"),
+            ("d", "pass"),
+            ("f", "pass"),
         ]),
     );
-    let expected = "before: 1.jsonl
-after:  2.jsonl
+    assert_eq!(done.code, 1);
+    assert_snapshot!(done.stdout, @"
+    before: 1.jsonl
+    after:  2.jsonl
 
-newly broken (1)
-  pass -> timeout  solver: b
+    newly broken (1)
+      pass -> timeout  solver: b
 
-fixed (1)
-  fail -> pass  solver: a
+    fixed (1)
+      fail -> pass  solver: a
 
-changed (1)
-  fail -> skip  solver: c
+    changed (1)
+      fail -> skip  solver: c
 
-added (1)
-  pass  solver: f
+    added (1)
+      pass  solver: f
 
-removed (1)
-  pass  solver: e
+    removed (1)
+      pass  solver: e
 
-CPU time of 1 passing test: 0.50s -> 0.50s (a change counts from 1.5x and 0.20s)
-1 newly broken, 1 fixed, 1 changed, 1 added, 1 removed
-";
-    assert_eq!((done.code, &*done.stdout), (1, expected));
+    CPU time of 1 passing test: 0.50s -> 0.50s (a change counts from 1.5x and 0.20s)
+    1 newly broken, 1 fixed, 1 changed, 1 added, 1 removed
+    ");
 }
 
 #[test]
 fn only_what_got_worse_exits_1() {
     for (before, after, expected) in [
-        (Fail, Fail, (0, "no changes")),
-        (Fail, Timeout, (0, "1 changed")),
-        (Fail, Xfail, (0, "1 changed")),
-        (Pass, Skip, (0, "1 changed")),
-        (Skip, Fail, (1, "1 newly broken")),
+        ("fail", "fail", (0, "no changes")),
+        ("fail", "timeout", (0, "1 changed")),
+        ("fail", "xfail", (0, "1 changed")),
+        ("pass", "skip", (0, "1 changed")),
+        ("skip", "fail", (1, "1 newly broken")),
     ] {
         assert_eq!(
             verdict(&compare(&[outcome("a", before)], &[outcome("a", after)])),
@@ -81,13 +79,13 @@ fn only_what_got_worse_exits_1() {
         );
     }
     let added = compare(
-        &[outcome("a", Pass)],
-        &[outcome("a", Pass), outcome("b", Fail)],
+        &[outcome("a", "pass")],
+        &[outcome("a", "pass"), outcome("b", "fail")],
     );
     assert_eq!(verdict(&added), (1, "1 added and failing"));
     let twice = compare(
-        &[outcome("a", Pass)],
-        &[outcome("a", Fail), outcome("a", Pass)],
+        &[outcome("a", "pass")],
+        &[outcome("a", "fail"), outcome("a", "pass")],
     );
     assert_eq!(verdict(&twice), (1, "1 newly broken"));
 }
@@ -97,7 +95,17 @@ fn a_second_run_that_was_cut_short_is_worse_but_a_smaller_one_is_not() {
     let whole = shard("ab", (1, 1), 2);
     let done = compare(&whole, &shard("a", (1, 1), 2));
     assert_eq!(verdict(&done), (1, "1 removed"));
-    assert_has(&done.stdout, "the second run is incomplete");
+    assert_snapshot!(done.stdout, @"
+    before: 1.jsonl
+    after:  2.jsonl
+
+    removed (1)
+      pass  solver: b
+
+    CPU time of 1 passing test: 0.50s -> 0.50s (a change counts from 1.5x and 0.20s)
+    note: the second run is incomplete, so a removed test may be a broken one
+    1 removed
+    ");
     assert_eq!(compare(&whole, &shard("a", (1, 1), 1)).code, 0);
     assert_eq!(
         compare(&shard("a", (1, 2), 2), &shard("a", (1, 2), 2)).code,
@@ -117,10 +125,16 @@ fn a_change_of_time_must_reach_both_limits() {
     ] {
         assert_eq!(verdict(&compare(&timed(before), &timed(after))), expected);
     }
-    assert_has(
-        &compare(&timed(0.5), &timed(1.0)).stdout,
-        "  0.50s -> 1.00s (2.0x)  solver: a\n",
-    );
+    assert_snapshot!(compare(&timed(0.5), &timed(1.0)).stdout, @"
+    before: 1.jsonl
+    after:  2.jsonl
+
+    slower (1)
+      0.50s -> 1.00s (2.0x)  solver: a
+
+    CPU time of 1 passing test: 0.50s -> 1.00s (a change counts from 1.5x and 0.20s)
+    1 slower
+    ");
 }
 
 #[test]
@@ -139,24 +153,25 @@ fn the_limits_can_be_set() {
 #[test]
 fn waiting_for_a_busy_machine_is_no_slowdown() {
     let [mut waited] = timed(0.5);
-    (waited.seconds, waited.runs[0].seconds) = (9.0, 9.0);
+    waited["seconds"] = json!(9.0);
+    waited["runs"][0]["seconds"] = json!(9.0);
     assert_eq!(verdict(&compare(&timed(0.5), &[waited])), (0, "no changes"));
 }
 
 #[test]
 fn forked_and_unforked_runs_are_not_compared() {
-    let forked = |cpu_seconds| {
-        with_runs([RunOutcome {
-            forked: true,
-            ..run("base", cpu_seconds)
-        }])
-    };
+    let forked =
+        |cpu_seconds| with_runs([with(run("base", cpu_seconds), json!({ "forked": true }))]);
     let done = compare(&forked(0.5), &timed(5.0));
     assert_eq!(verdict(&done), (0, "no changes"));
-    assert_has(
-        &done.stdout,
-        "left out the times of 1 run, forked on one side only",
-    );
+    assert_snapshot!(done.stdout, @"
+    before: 1.jsonl
+    after:  2.jsonl
+
+    no test has a CPU time to compare
+    note: left out the times of 1 run, forked on one side only
+    no changes
+    ");
     assert_eq!(
         verdict(&compare(&forked(0.5), &forked(5.0))),
         (1, "1 slower")
@@ -165,14 +180,8 @@ fn forked_and_unforked_runs_are_not_compared() {
 
 #[test]
 fn only_runs_that_both_sides_made_are_compared() {
-    let skipped = RunOutcome {
-        status: Skip,
-        ..run("proof", 0.0)
-    };
-    let with_args = RunOutcome {
-        args: "--slow".into(),
-        ..run("base", 9.0)
-    };
+    let skipped = with(run("proof", 0.0), json!({ "status": "skip" }));
+    let with_args = with(run("base", 9.0), json!({ "args": "--slow" }));
     let before = with_runs([
         run("base", 0.5),
         skipped,
@@ -194,7 +203,7 @@ fn only_runs_that_both_sides_made_are_compared() {
 
 #[test]
 fn hostile_names_stay_on_their_line() {
-    let done = compare(&[outcome(HOSTILE, Pass)], &[outcome(HOSTILE, Fail)]);
+    let done = compare(&[outcome(HOSTILE, "pass")], &[outcome(HOSTILE, "fail")]);
     assert_eq!(done.stdout.lines().count(), 8);
     assert!(!done.stdout.contains(['\x1b', '\r']) && !done.stdout.contains("##["));
 }

@@ -1,17 +1,14 @@
 //! The text of JUnit, TAP and HTML. `tests/browser` gives them to outside readers.
 
-use std::io::{self, Write};
-
-use regress::events::{Event, Report, Summary};
-use regress::outcome::{Failure, Outcome, SectionKind, Status};
-use regress::report::{github::Github, html::Html, junit::Junit, tap::Tap};
-use regress::text::is_hidden;
+use insta::assert_snapshot;
+use serde_json::{Value, json};
 
 use crate::support::{
-    Folder, assert_has, failing, failure_at, hostile, outcome, place, section, shard,
+    Folder, assert_has, failing, failure, failure_at, flaky, hostile, outcome, place, run, section,
+    shard, with,
 };
 
-fn report(kind: &str, outcomes: &[Outcome]) -> String {
+fn report(kind: &str, outcomes: &[Value]) -> String {
     let folder = Folder::with(&[outcomes]);
     let done = folder.regress(&format!("report 1.jsonl --{kind} out"));
     assert!(done.code < 2, "{done:?}");
@@ -24,65 +21,67 @@ fn without_comments(tap: &str) -> Vec<&str> {
 
 #[test]
 fn tap_has_a_point_for_each_test() {
-    let because = |test, status| Outcome {
-        reason: Some("bug #4".into()),
-        ..outcome(test, status)
-    };
+    let because = |test, status| with(outcome(test, status), json!({ "reason": "bug #4" }));
     let tap = report(
         "tap",
         &[
-            outcome("a # SKIP", Status::Pass),
-            because("b", Status::Skip),
-            because("c", Status::Xfail),
+            outcome("a # SKIP", "pass"),
+            because("b", "skip"),
+            because("c", "xfail"),
             failing("d", failure_at(place("d", 9), "got \"sat\"")),
-            outcome("e", Status::Xpass),
+            outcome("e", "xpass"),
         ],
     );
-    let expected = r#"TAP version 13
-ok 1 - solver: a \# SKIP
-ok 2 - solver: b # SKIP bug \#4
-not ok 3 - solver: c # TODO expected to fail: bug \#4
-not ok 4 - solver: d
-  ---
-  status: fail
-  message: "got \"sat\""
-  at:
-    file: "d"
-    line: 9
-  ...
-not ok 5 - solver: e
-  ---
-  status: xpass
-  message: "passed, but is expected to fail"
-  ...
-1..5"#;
-    assert_eq!(without_comments(&tap).join("\n"), expected);
-    assert_has(&tap, "#  9 | ; EXPECT: unsat\n");
+    assert_snapshot!(tap, @r#"
+    TAP version 13
+    ok 1 - solver: a \# SKIP
+    ok 2 - solver: b # SKIP bug \#4
+    not ok 3 - solver: c # TODO expected to fail: bug \#4
+    not ok 4 - solver: d
+      ---
+      status: fail
+      message: "got \"sat\""
+      at:
+        file: "d"
+        line: 9
+      ...
+    #   --> d:9
+    #    |
+    #  9 | ; EXPECT: unsat
+    #    |           ^^^^^ got "sat"
+    not ok 5 - solver: e
+      ---
+      status: xpass
+      message: "passed, but is expected to fail"
+      ...
+    1..5
+    "#);
 }
 
 #[test]
 fn junit_names_a_test_by_its_path_and_keeps_its_title() {
-    let titled = Outcome {
-        title: Some("Sums".into()),
-        level: 2,
-        ..outcome("a.smt2", Status::Pass)
-    };
-    let xml = report("junit", &[titled]);
-    assert_has(
-        &xml,
-        r#"<testcase name="a.smt2" classname="solver.level2" time="0.500" file="a.smt2">"#,
+    let titled = with(
+        outcome("a.smt2", "pass"),
+        json!({ "title": "Sums", "level": 2 }),
     );
-    assert_has(&xml, r#"<property name="title" value="Sums"/>"#);
+    let xml = report("junit", &[titled]);
+    assert_snapshot!(xml, @r#"
+    <?xml version="1.0" encoding="UTF-8"?>
+    <testsuites name="regress" tests="1" skipped="0" failures="0" errors="0" time="0.500">
+        <testsuite name="solver" tests="1" skipped="0" errors="0" failures="0" time="0.500">
+            <testcase name="a.smt2" classname="solver.level2" time="0.500" file="a.smt2">
+                <properties>
+                    <property name="title" value="Sums"/>
+                </properties>
+            </testcase>
+        </testsuite>
+    </testsuites>
+    "#);
 }
 
 #[test]
 fn a_flaky_test_fails_only_without_retries() {
-    let flaky = |retries_allowed| {
-        [Outcome {
-            retries_allowed,
-            ..outcome("a", Status::Flaky)
-        }]
-    };
+    let flaky = |retries_allowed| [flaky("a", retries_allowed)];
     assert_has(
         &report("junit", &flaky(false)),
         r#"<failure message="flaky" type="flaky">"#,
@@ -94,10 +93,12 @@ fn a_flaky_test_fails_only_without_retries() {
 
 #[test]
 fn the_message_comes_from_the_run_that_decided_the_status() {
-    let mut test = failing("a", Failure::new("always"));
-    let mut flaky = failing("a", Failure::new("sometimes")).runs.remove(0);
-    flaky.status = Status::Flaky;
-    test.runs.insert(0, flaky);
+    let mut test = failing("a", failure("always"));
+    let flaky_run = with(
+        run("base", 0.5),
+        json!({ "status": "flaky", "failures": [failure("sometimes")] }),
+    );
+    test["runs"].as_array_mut().unwrap().insert(0, flaky_run);
     let folder = Folder::with(&[&[test]]);
     let annotations = folder.regress("report 1.jsonl --junit xml --github").stdout;
     assert_has(&folder.read("xml"), r#"<failure message="always""#);
@@ -120,6 +121,7 @@ fn an_incomplete_run_is_red_in_every_report() {
 
 #[test]
 fn hostile_text_stays_text() {
+    let is_hidden = |c: char| c.is_control() || c == '\u{202e}';
     for kind in ["junit", "tap", "html"] {
         let text = report(kind, &[hostile()]);
         assert_eq!(text.find(|c| c != '\n' && is_hidden(c)), None, "{kind}");
@@ -130,10 +132,7 @@ fn hostile_text_stays_text() {
 
 #[test]
 fn impossible_numbers_do_no_harm() {
-    let timed = |test, seconds| Outcome {
-        seconds,
-        ..outcome(test, Status::Pass)
-    };
+    let timed = |test, seconds: f64| with(outcome(test, "pass"), json!({ "seconds": seconds }));
     let tests = [
         timed("a", -1.0),
         timed("b", 1e308),
@@ -146,11 +145,8 @@ fn impossible_numbers_do_no_harm() {
 
 #[test]
 fn reports_stay_small_enough_to_open_when_everything_fails() {
-    let output = section(SectionKind::Output, &"x".repeat(1 << 20));
-    let failure = Failure {
-        sections: vec![output],
-        ..Failure::new("too chatty")
-    };
+    let output = section("output", &"x".repeat(1 << 20));
+    let failure = with(failure("too chatty"), json!({ "sections": [output] }));
     let tests: Vec<_> = (0..34)
         .map(|n| failing(&n.to_string(), failure.clone()))
         .collect();
@@ -162,43 +158,29 @@ fn reports_stay_small_enough_to_open_when_everything_fails() {
     assert!(page.contains("the output of 3 tests did not fit"));
 }
 
-/// Fails either when written to or when flushed.
-struct FullDisk {
-    buffered: bool,
-}
-
-impl Write for FullDisk {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.buffered
-            .then_some(bytes.len())
-            .ok_or(io::ErrorKind::StorageFull.into())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        (!self.buffered)
-            .then_some(())
-            .ok_or(io::ErrorKind::StorageFull.into())
-    }
-}
-
+/// A short report fails when it is flushed, and a long one while it is written.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error_at_the_end() {
-    for buffered in [false, true] {
-        let full = || Box::new(FullDisk { buffered });
-        let reports: [Box<dyn Report>; 5] = [
-            Box::new(Junit::new(full())),
-            Box::new(Tap::new(full())),
-            Box::new(Html::new(full())),
-            Box::new(Github::new(full(), None, "".into())),
-            Box::new(Github::new(Box::new(io::sink()), Some(full()), "".into())),
-        ];
-        for mut report in reports {
-            report.event(Event::Begin { tests: 1 }).unwrap();
-            report
-                .event(Event::Finished(&outcome("a", Status::Fail)))
-                .unwrap();
-            let error = report.event(Event::End(&Summary::default())).unwrap_err();
-            assert_eq!(error.kind(), io::ErrorKind::StorageFull);
+    for tests in [1, 500] {
+        let outcomes: Vec<_> = (0..tests)
+            .map(|n| outcome(&n.to_string(), "fail"))
+            .collect();
+        let folder = Folder::with(&[&outcomes]);
+        let report = |options| folder.command(&format!("report 1.jsonl {options}"));
+        let [mut job_summary, mut annotations] = ["--github"; 2].map(report);
+        job_summary.env("GITHUB_STEP_SUMMARY", "/dev/full");
+        annotations.stdout(std::fs::File::create("/dev/full").unwrap());
+        let files = ["--junit /dev/full", "--tap /dev/full", "--html /dev/full"].map(report);
+        let fails = |command: &mut _| {
+            let done = crate::support::Finished::of(command);
+            assert_eq!(done.code, 2, "{done:?}");
+            assert_has(&done.stderr, "No space left");
+            done.stdout
+        };
+        fails(&mut annotations);
+        for mut command in files.into_iter().chain([job_summary]) {
+            assert_has(&fails(&mut command), &format!("level 0: {tests} fail"));
         }
     }
 }

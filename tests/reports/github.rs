@@ -1,15 +1,15 @@
-use std::fs::File;
+use std::fs;
 
-use regress::events::{Event, Report, Summary};
-use regress::outcome::{Failure, Outcome, SectionKind, Status};
-use regress::report::github::Github;
+use insta::assert_snapshot;
+use serde_json::{Value, json};
 
 use crate::support::{
-    Folder, assert_has, failing, failure_at, hostile, outcome, place, section, shard,
+    Finished, Folder, assert_has, failing, failure, failure_at, flaky, hostile, json_lines,
+    outcome, place, section, shard, with,
 };
 
 /// The lines that the runner would take for commands, and the job summary.
-fn github(outcomes: &[Outcome]) -> (Vec<String>, String) {
+fn github(outcomes: &[Value]) -> (Vec<String>, String) {
     let folder = Folder::with(&[outcomes]);
     folder.write("summary.md", "earlier\n");
     let stdout = folder.regress("report 1.jsonl --github").stdout;
@@ -36,91 +36,85 @@ fn annotations_point_at_the_failing_line() {
     let (commands, _) = github(&[
         failing(
             "a.ll",
-            Failure {
-                check: Some(place("checks.inc", 7).into()),
-                ..at_run_line
-            },
+            with(at_run_line, json!({ "check": place("checks.inc", 7) })),
         ),
         failing("b,c.smt2", failure_at(place("b,c.smt2", 9), "wrong")),
-        outcome("d", Status::Timeout),
-        Outcome {
-            retries_allowed: true,
-            ..outcome("e", Status::Flaky)
-        },
-        Outcome {
-            warnings: vec![failure_at(place("f", 2), "typo")],
-            ..outcome("f", Status::Pass)
-        },
-        Outcome {
-            status: Status::Xfail,
-            ..failing("g", Failure::new("as expected"))
-        },
+        outcome("d", "timeout"),
+        flaky("e", true),
+        with(
+            outcome("f", "pass"),
+            json!({ "warnings": [failure_at(place("f", 2), "typo")] }),
+        ),
+        with(
+            failing("g", failure("as expected")),
+            json!({ "status": "xfail" }),
+        ),
     ]);
-    assert_eq!(
-        heads(&commands),
-        [
-            "error file=checks.inc,line=7,title=FAIL a.ll",
-            "error file=b%2Cc.smt2,line=9,title=FAIL b%2Cc.smt2",
-            "error file=d,line=1,title=TIMEOUT d",
-            "warning file=e,line=1,title=FLAKY e",
-            "warning file=f,line=2,title=f",
-        ]
-    );
-    assert_has(&commands[0], "::100%25 wrong%0A");
+    assert_snapshot!(commands.join("\n"), @"
+    ::error file=checks.inc,line=7,title=FAIL a.ll::100%25 wrong%0A  --> a.ll:1%0A   |%0A 1 | ; EXPECT: unsat%0A   |           ^^^^^ 100%25 wrong
+    ::error file=b%2Cc.smt2,line=9,title=FAIL b%2Cc.smt2::wrong%0A  --> b,c.smt2:9%0A   |%0A 9 | ; EXPECT: unsat%0A   |           ^^^^^ wrong
+    ::error file=d,line=1,title=TIMEOUT d::timeout
+    ::warning file=e,line=1,title=FLAKY e::flaky
+    ::warning file=f,line=2,title=f::typo%0A  --> f:2%0A   |%0A 2 | ; EXPECT: unsat%0A   |           ^^^^^ typo
+    ");
 }
 
 #[test]
 fn paths_start_at_the_workspace() {
     let folder = Folder::with(&[]);
-    let log = File::create(folder.0.path().join("log")).unwrap();
-    let mut report = Github::new(Box::new(log), None, "./ci/config".into());
-    report
-        .event(Event::Finished(&outcome("../tests/a", Status::Fail)))
-        .unwrap();
-    report.event(Event::End(&Summary::default())).unwrap();
-    assert_has(&folder.read("log"), "::error file=ci/tests/a,line=1,");
+    let below = folder.0.path().join("ci/config");
+    fs::create_dir_all(&below).unwrap();
+    folder.write(
+        "ci/config/1.jsonl",
+        json_lines(&[outcome("../tests/a", "fail")]),
+    );
+    let mut command = folder.command("report 1.jsonl --github");
+    let done = Finished::of(
+        command
+            .current_dir(below)
+            .env("GITHUB_WORKSPACE", folder.0.path()),
+    );
+    assert_has(&done.stdout, "::error file=ci/tests/a,line=1,");
 }
 
 #[test]
 fn the_summary_is_appended_and_counts_by_level() {
     let (commands, summary) = github(&[
-        outcome("a", Status::Pass),
-        Outcome {
-            level: 1,
-            ..outcome("b", Status::Skip)
-        },
+        outcome("a", "pass"),
+        with(outcome("b", "skip"), json!({ "level": 1 })),
     ]);
     assert_eq!(commands, [""; 0]);
-    let expected = "earlier
+    assert!(summary.ends_with("\n\n"), "the next step appends to it");
+    assert_snapshot!(summary, @"
+    earlier
 
-## ✅ regress: no failures in 2 tests
+    ## ✅ regress: no failures in 2 tests
 
-| level | pass | skip | time |
-|---|--:|--:|--:|
-| 0 | 1 | 0 | 0.50s |
-| 1 | 0 | 1 | 0.50s |
-| all | 1 | 1 | 1.00s |
-
-";
-    assert_eq!(summary, expected);
+    | level | pass | skip | time |
+    |---|--:|--:|--:|
+    | 0 | 1 | 0 | 0.50s |
+    | 1 | 0 | 1 | 0.50s |
+    | all | 1 | 1 | 1.00s |
+    ");
 }
 
 #[test]
 fn new_failures_come_first_when_not_all_fit() {
-    let output = section(SectionKind::Output, &"<é>\n".repeat(3000));
-    let failure = Failure {
-        sections: vec![output],
-        rerun: Some("solver a".into()),
-        ..Failure::new("wrong")
-    };
-    let after = |previous, test: &str| Outcome {
-        previous: Some(previous),
-        ..failing(test, failure.clone())
+    let output = section("output", &"<é>\n".repeat(3000));
+    let failure = with(
+        failure("wrong"),
+        json!({ "sections": [output], "rerun": "solver a" }),
+    );
+    let after = |previous: &str, test: &str| {
+        with(
+            failing(test, failure.clone()),
+            json!({ "previous": previous }),
+        )
     };
     let mut tests: Vec<_> = (0..300)
-        .map(|n| after(Status::Timeout, &format!("old{n}")))
+        .map(|n| after("timeout", &format!("old{n}")))
         .collect();
-    tests.push(after(Status::Pass, "z"));
+    tests.push(after("pass", "z"));
     let (commands, summary) = github(&tests);
 
     assert_eq!(commands.len(), 11);
@@ -145,9 +139,18 @@ fn new_failures_come_first_when_not_all_fit() {
 #[test]
 fn an_incomplete_run_is_an_error() {
     let (commands, summary) = github(&shard("a", (1, 2), 2));
-    assert_eq!(heads(&commands), ["error title=Incomplete run"]);
-    assert_has(&summary, "## ❌ regress: no result for 1 selected test\n");
-    assert_has(&summary, "shard 2 of 2 is missing");
+    assert_snapshot!(commands.join("\n"), @"::error title=Incomplete run::no result for 1 selected test%0Ashard 2 of 2 is missing: no result for 1 test of 2");
+    assert_snapshot!(summary, @"
+    earlier
+
+    ## ❌ regress: no result for 1 selected test
+
+    | level | pass | time |
+    |---|--:|--:|
+    | 0 | 1 | 0.50s |
+
+    <p><code>shard 2 of 2 is missing: no result for 1 test of 2</code></p>
+    ");
 }
 
 #[test]

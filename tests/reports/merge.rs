@@ -1,30 +1,64 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regress::outcome::{Outcome, Status};
-use regress::report::merge::{merge, read};
+use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_has, json_lines, outcome, shard};
+use crate::support::{Folder, assert_has, flaky, json_lines, outcome, shard, with};
+
+/// What `regress report` makes of some reports.
+struct Merged {
+    code: i32,
+    outcomes: Vec<Value>,
+    missing: usize,
+    notes: String,
+}
+
+fn merge_files(folder: &Folder, names: &str) -> Merged {
+    let done = folder.regress(&format!("report {names} --json merged"));
+    assert!(done.code < 2, "{done:?}");
+    let verdict = done.stdout.lines().last().unwrap();
+    let missing = verdict.split_once("no result for ").map_or(0, |(_, rest)| {
+        rest.split(' ').next().unwrap().parse().unwrap()
+    });
+    assert!(missing == 0 || done.code == 1, "{done:?}");
+    Merged {
+        code: done.code,
+        outcomes: folder
+            .read("merged")
+            .lines()
+            .map(|line| line.parse().unwrap())
+            .collect(),
+        missing,
+        notes: done
+            .stdout
+            .lines()
+            .filter_map(|line| line.strip_prefix("note: "))
+            .join("\n"),
+    }
+}
+
+fn merge(reports: &[Vec<Value>]) -> Merged {
+    let folder = Folder::with(&reports.iter().map(Vec::as_slice).collect_vec());
+    merge_files(
+        &folder,
+        &(1..=reports.len()).map(|n| format!("{n}.jsonl")).join(" "),
+    )
+}
 
 /// The number of missing results, and the notes.
-fn gaps<const N: usize>(reports: [Vec<Outcome>; N]) -> (usize, String) {
-    let merged = merge(reports.into()).unwrap();
-    (merged.missing, merged.notes.join("\n"))
+fn gaps<const N: usize>(reports: [Vec<Value>; N]) -> (usize, String) {
+    let merged = merge(&reports);
+    (merged.missing, merged.notes)
 }
 
 #[test]
 fn shards_merge_in_order_of_level_and_name() {
     let mut first = shard("ca", (1, 2), 3);
-    first[1].level = 1;
-    let folder = Folder::with(&[&first, &shard("b", (2, 2), 3)]);
+    first[1]["level"] = json!(1);
+    let merged = merge(&[first, shard("b", (2, 2), 3)]);
+    assert_eq!(merged.code, 0);
     assert_eq!(
-        folder
-            .regress("report 1.jsonl 2.jsonl --json all.jsonl")
-            .code,
-        0
-    );
-    let merged = read(&folder.0.path().join("all.jsonl")).unwrap();
-    assert_eq!(
-        merged.iter().map(|it| &it.test).collect::<Vec<_>>(),
+        merged.outcomes.iter().map(|it| &it["test"]).collect_vec(),
         ["b", "c", "a"]
     );
 }
@@ -75,7 +109,7 @@ fn the_last_shards_may_be_empty_when_tests_are_few() {
 
 #[test]
 fn unrelated_runs_merge_but_do_not_fill_each_others_gaps() {
-    let unselected = || vec![outcome("z", Status::Pass)];
+    let unselected = || vec![outcome("z", "pass")];
     assert_eq!(
         gaps([
             shard("ab", (1, 1), 2),
@@ -108,35 +142,21 @@ fn a_second_attempt_makes_up_for_one_that_was_cut_short() {
 
 #[test]
 fn a_failure_outlives_a_pass_of_the_same_test() {
-    let folder = Folder::with(&[&[outcome("a", Status::Fail)], &[outcome("a", Status::Pass)]]);
+    let folder = Folder::with(&[&[outcome("a", "fail")], &[outcome("a", "pass")]]);
     assert_eq!(folder.regress("report 1.jsonl 2.jsonl").code, 1);
     assert_eq!(folder.regress("report 2.jsonl 1.jsonl").code, 1);
 
-    let flaky = |retries_allowed| {
-        vec![Outcome {
-            retries_allowed,
-            ..outcome("a", Status::Flaky)
-        }]
-    };
-    assert!(
-        merge(vec![flaky(true), flaky(false), flaky(true)])
-            .unwrap()
-            .outcomes[0]
-            .is_bad()
-    );
+    let merged =
+        merge(&[true, false, true].map(|retries_allowed| vec![flaky("a", retries_allowed)]));
+    assert_eq!(merged.code, 1);
+    assert_eq!(merge(&[merged.outcomes]).code, 1);
 }
 
 #[test]
 fn one_name_in_two_suites_is_two_tests() {
-    let other = Outcome {
-        suite: "other".into(),
-        ..outcome("a", Status::Pass)
-    };
+    let other = with(outcome("a", "pass"), json!({ "suite": "other" }));
     assert_eq!(
-        merge(vec![vec![outcome("a", Status::Pass), other]])
-            .unwrap()
-            .outcomes
-            .len(),
+        merge(&[vec![outcome("a", "pass"), other]]).outcomes.len(),
         2
     );
 }
@@ -148,7 +168,7 @@ fn a_line_torn_at_any_byte_is_dropped() {
     for end in whole.find('\n').unwrap()..whole.len() - 1 {
         folder.write("torn", &whole.as_bytes()[..end]);
         assert_eq!(
-            read(&folder.0.path().join("torn")).unwrap().len(),
+            merge_files(&folder, "torn").outcomes.len(),
             1,
             "cut at {end}"
         );
@@ -164,17 +184,18 @@ fn a_report_may_be_saved_in_any_way() {
         "\u{feff}{}",
         json_lines(&outcomes).replace('\n', "\r\n \r\n")
     );
+    let plain = merge(&[outcomes]).outcomes;
     let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.trim_end().as_bytes().to_vec(), utf16] {
         folder.write("saved", bytes);
-        assert_eq!(read(&folder.0.path().join("saved")).unwrap(), outcomes);
+        assert_eq!(merge_files(&folder, "saved").outcomes, plain);
     }
     folder.write(
         "saved",
         text.chars().skip(1).map(|c| c as u8).collect::<Vec<_>>(),
     );
     assert_eq!(
-        read(&folder.0.path().join("saved")).unwrap()[1].test,
+        merge_files(&folder, "saved").outcomes[1]["test"],
         "\u{fffd}"
     );
 }
@@ -194,7 +215,7 @@ fn bad_input_is_refused_with_its_place() {
             r"in:1: not a test result: unknown variant `\x1b`",
         ),
         (
-            good.replace("\"version\":0", "\"version\":99"),
+            good.replace("\"version\":1", "\"version\":99"),
             "in:1: this report has format version 99",
         ),
         (
@@ -233,13 +254,13 @@ proptest! {
             }
         }
         let lost = copies.iter().filter(|&&count| count == 0).count();
-        prop_assert_eq!(merge(reports).unwrap().missing, lost);
+        prop_assert_eq!(merge(&reports).missing, lost);
     }
 
     #[test]
     fn a_merged_report_lacks_as_much_as_its_parts(runs in prop::collection::vec(("[a-f]{1,4}", 1..5usize), 1..4)) {
         let reports = runs.iter().map(|(names, tests)| shard(names, (1, 1), *tests));
-        let once = merge(reports.collect()).unwrap();
-        prop_assert_eq!(merge(vec![once.outcomes]).unwrap().missing, once.missing);
+        let once = merge(&reports.collect_vec());
+        prop_assert_eq!(merge(&[once.outcomes]).missing, once.missing);
     }
 }

@@ -1,112 +1,87 @@
+//! Lines of a JSON report, and a folder to run `regress` on them.
+
 use std::fs;
 use std::process::Command;
 
-use regress::outcome::{
-    Failure, Outcome, Place, RunOutcome, Section, SectionKind, Selection, Status,
-};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Each part means something to one of the formats.
 pub const HOSTILE: &str = "</pre></script><b>&amp; `x` %0A,a::b ##[error]x # SKIP\0\x1b[2J\u{202e}\n\n::error::x\r\n# heading\nok 9\nBail out!";
 
-pub fn outcome(test: &str, status: Status) -> Outcome {
-    let runs = vec![RunOutcome {
-        status,
-        ..run("base", 0.5)
-    }];
-    Outcome {
-        test: test.into(),
-        suite: "solver".into(),
-        status,
-        seconds: 0.5,
-        runs,
-        ..Outcome::default()
+/// An object with these fields added or replaced.
+pub fn with(mut object: Value, fields: Value) -> Value {
+    for (key, value) in fields.as_object().unwrap() {
+        object[key] = value.clone();
     }
+    object
 }
 
-pub fn run(tester: &str, cpu_seconds: f64) -> RunOutcome {
-    RunOutcome {
-        tester: tester.into(),
-        status: Status::Pass,
-        cpu_seconds,
-        ..RunOutcome::default()
-    }
+pub fn outcome(test: &str, status: &str) -> Value {
+    let run = with(run("base", 0.5), json!({ "status": status }));
+    json!({
+        "test": test, "suite": "solver", "level": 0, "status": status, "seconds": 0.5,
+        "runs": [run], "version": 1,
+    })
 }
 
-pub fn failing(test: &str, failure: Failure) -> Outcome {
-    let mut outcome = outcome(test, Status::Fail);
-    outcome.runs[0].failures.push(failure);
+pub fn run(tester: &str, cpu_seconds: f64) -> Value {
+    json!({ "tester": tester, "status": "pass", "cpu_seconds": cpu_seconds })
+}
+
+pub fn flaky(test: &str, retries_allowed: bool) -> Value {
+    with(
+        outcome(test, "flaky"),
+        json!({ "retries_allowed": retries_allowed }),
+    )
+}
+
+pub fn failing(test: &str, failure: Value) -> Value {
+    let mut outcome = outcome(test, "fail");
+    outcome["runs"][0]["failures"] = json!([failure]);
     outcome
 }
 
-pub fn place(file: &str, line: usize) -> Place {
-    Place {
-        file: file.into(),
-        line,
-        text: "; EXPECT: unsat".into(),
-        mark: (10, 15),
-    }
+pub fn failure(message: &str) -> Value {
+    json!({ "message": message })
 }
 
-pub fn failure_at(place: Place, message: impl Into<String>) -> Failure {
-    Failure {
-        place: Some(place.into()),
-        ..Failure::new(message)
-    }
+pub fn place(file: &str, line: usize) -> Value {
+    json!({ "file": file, "line": line, "text": "; EXPECT: unsat", "mark": [10, 15] })
 }
 
-pub fn section(kind: SectionKind, text: &str) -> Section {
-    Section {
-        title: "stdout".into(),
-        kind,
-        text: text.into(),
-    }
+pub fn failure_at(place: Value, message: &str) -> Value {
+    json!({ "message": message, "place": place })
 }
 
-pub fn hostile() -> Outcome {
-    let failure = Failure {
-        sections: vec![
-            section(SectionKind::Diff, HOSTILE),
-            section(SectionKind::Output, HOSTILE),
-        ],
-        rerun: Some(HOSTILE.into()),
-        ..failure_at(
-            Place {
-                text: HOSTILE.into(),
-                ..place(HOSTILE, 1)
-            },
-            HOSTILE,
-        )
-    };
-    Outcome {
-        suite: HOSTILE.into(),
-        title: Some(HOSTILE.into()),
-        ..failing(HOSTILE, failure)
-    }
+pub fn section(kind: &str, text: &str) -> Value {
+    json!({ "title": "stdout", "kind": kind, "text": text })
+}
+
+pub fn hostile() -> Value {
+    let failure = json!({
+        "message": HOSTILE,
+        "place": with(place(HOSTILE, 1), json!({ "text": HOSTILE })),
+        "sections": [section("diff", HOSTILE), section("output", HOSTILE)],
+        "rerun": HOSTILE,
+    });
+    with(
+        failing(HOSTILE, failure),
+        json!({ "suite": HOSTILE, "title": HOSTILE }),
+    )
 }
 
 /// Passing tests, one for each letter of `names`, as shard `shard` of `shards`.
-pub fn shard(names: &str, (shard, shards): (usize, usize), tests: usize) -> Vec<Outcome> {
-    let selection = Some(Selection {
-        digest: 0,
-        tests,
-        shard,
-        shards,
-    });
+pub fn shard(names: &str, (shard, shards): (usize, usize), tests: usize) -> Vec<Value> {
+    let selected = json!({ "selection": { "tests": tests, "shard": shard, "shards": shards } });
     names
         .chars()
-        .map(|name| Outcome {
-            selection,
-            ..outcome(&name.to_string(), Status::Pass)
-        })
+        .map(|name| with(outcome(&name.to_string(), "pass"), selected.clone()))
         .collect()
 }
 
-pub fn json_lines(outcomes: &[Outcome]) -> String {
-    outcomes
-        .iter()
-        .map(|it| serde_json::to_string(it).unwrap() + "\n")
-        .collect()
+pub fn json_lines(outcomes: &[Value]) -> String {
+    outcomes.iter().map(|it| format!("{it}\n")).collect()
 }
 
 #[derive(Debug)]
@@ -116,11 +91,24 @@ pub struct Finished {
     pub stderr: String,
 }
 
+impl Finished {
+    pub fn of(command: &mut Command) -> Finished {
+        let output = command.output().unwrap();
+        let done = Finished {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        };
+        assert!(!done.stderr.contains("panicked"), "{}", done.stderr);
+        done
+    }
+}
+
 pub struct Folder(pub TempDir);
 
 impl Folder {
     /// Holds the reports as `1.jsonl`, `2.jsonl` and so on.
-    pub fn with(reports: &[&[Outcome]]) -> Folder {
+    pub fn with(reports: &[&[Value]]) -> Folder {
         let folder = Folder(TempDir::new().unwrap());
         for (index, report) in reports.iter().enumerate() {
             folder.write(&format!("{}.jsonl", index + 1), json_lines(report));
@@ -136,19 +124,18 @@ impl Folder {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    pub fn regress(&self, args: &str) -> Finished {
-        let output = Command::new(env!("CARGO_BIN_EXE_regress"))
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_regress"));
+        command
             .args(args.split(' '))
             .current_dir(&self.0)
             .env_clear()
-            .env("GITHUB_STEP_SUMMARY", self.0.path().join("summary.md"))
-            .output()
-            .unwrap();
-        Finished {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+            .env("GITHUB_STEP_SUMMARY", self.0.path().join("summary.md"));
+        command
+    }
+
+    pub fn regress(&self, args: &str) -> Finished {
+        Finished::of(&mut self.command(args))
     }
 }
 
