@@ -4,6 +4,8 @@ mod editing;
 mod formats;
 mod manual;
 mod nightly;
+#[allow(dead_code, reason = "the `tools` tests use the rest")]
 mod pages;
 mod support;
 mod survival;
+mod wording;

@@ -1,30 +1,6 @@
 //! `explain` and `config`, which run no test.
 
-use crate::support::{Project, SH_SUITE};
-
-#[test]
-fn explain_shows_each_command_and_expectation_with_its_line() {
-    let project = Project::new(SH_SUITE);
-    project.write(
-        "in/a.sh",
-        "# COMMAND-LINE: -e\n# SCRUBBER: sort\n# EXPECT: one\n# EXIT: 3\ntouch ran",
-    );
-    project
-        .regress("explain in/a.sh")
-        .exits(0)
-        .says("$ cd in && sh -e a.sh")
-        .says("must exit with 3  (in/a.sh:4)")
-        .says("through `sort`")
-        .says("| one  (in/a.sh:3)")
-        .says("stderr must be empty");
-    assert!(!project.path("in/ran").exists());
-    project
-        .write("b.sh", "# EXEPCT: one")
-        .regress("explain b.sh")
-        .exits(1)
-        .says("did you mean `EXPECT:`?");
-    project.regress("explain in").exits(2).says("not a folder");
-}
+use crate::support::Project;
 
 #[test]
 fn a_program_is_never_printed_as_an_assignment() {

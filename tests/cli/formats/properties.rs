@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
+use serde_json::Value;
 
 use super::listed;
-use crate::support::{Project, SH_SUITE};
+use crate::support::{Project, SH_SUITE, text};
 
 const COMMON: &[&str] = &[
     "\n", "\n", " ", " ", "\r", "\t", "\0", "a", "1", "-", "é", "\u{a0}", "'", "\"", "\\", "(",
@@ -135,16 +136,29 @@ fn every_test_gets_a_plan_or_an_error() {
 #[test]
 fn every_list_gives_its_tests_or_an_error_that_names_it() {
     let mut rng = Rng::with_seed(1);
-    for name in ["Makefile.tests", "CMakeLists.txt", "entries"] {
+    // Chance alone seldom opens and closes a CMake block.
+    let lists = [
+        ("Makefile.tests", "", ""),
+        ("CMakeLists.txt", "set(regress_0_tests ", "\n)"),
+        ("entries", "", ""),
+    ];
+    for (name, start, end) in lists {
         let project = Project::new(&format!("suites: {{ s: {{ preset: lit, list: {name} }} }}"));
+        let mut entries = 0;
         for _ in 0..300 {
-            let text = soup(&mut rng, LISTS);
-            // No listed file exists, so each entry is an error that quotes its place in the list.
-            let ran = project.write(name, &text).run("4");
+            let list = [start.as_bytes(), &soup(&mut rng, LISTS), end.as_bytes()].concat();
+            let ran = project.write(name, list).run("4");
             if ran.results.is_empty() {
-                ran.exits(2).says(name);
+                let error = &ran.exits(2).stderr;
+                assert!(
+                    error.contains(name) || error.contains("no test was found"),
+                    "{error}"
+                );
             }
-            for result in &ran.results {
+            // A listed file that is missing is an error, which quotes its entry.
+            let is_missing = |result: &&Value| !project.path(text(result, "test")).exists();
+            for result in ran.results.iter().filter(is_missing) {
+                entries += 1;
                 let place = &result["failures"][0]["place"];
                 assert_eq!(place["file"], name, "{result}");
                 assert!(
@@ -153,6 +167,7 @@ fn every_list_gives_its_tests_or_an_error_that_names_it() {
                 );
             }
         }
+        assert!(entries > 0, "no {name} had an entry");
     }
 }
 

@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use super::fixture::{Background, SOURCE, WAYS, all_end, cc, noted_pids, project, starts, succeed};
 use crate::support::{Project, eventually};
+use crate::wording::filtered;
 
 #[test]
 fn one_server_forks_a_process_for_each_test_and_ends_with_the_pass() {
@@ -101,8 +102,26 @@ fn a_disagreement_shows_both_ways() {
     let ran = project
         .write("a.sh", "# EXPECT: normal\necho $START")
         .run("");
-    ran.says("a forked start ended in fail and a normal start in pass");
-    ran.says("- normal").says("+ forked");
+    insta::assert_snapshot!(filtered(&project, &ran.stdout), @r#"
+    FLAKY a.sh  [sh]  [TIME]
+      a forked start ended in fail and a normal start in pass; --no-fork starts every program normally
+
+      --> a.sh:1
+       |
+     1 | # EXPECT: normal
+       |           ^^^^^^ line 1 of stdout was `forked`
+
+      stdout  - expected  + actual
+        - normal
+        + forked
+
+      rerun: (export STARTS=[PROJECT]/starts && export PROJECT=[PROJECT]/ && export PATH=[PROJECT]/bin:"$PATH" && subject a.sh)
+
+      FLAKY a.sh  [sh]
+
+    level 0: 1 flaky
+    1 of 1 test failed, [TIME]
+    "#);
 }
 
 #[test]

@@ -114,7 +114,7 @@ pub fn a_googletest_suite_is_handed_to_lit() {
 [ "$GTEST_OUTPUT" ] || { echo 5 is not 4; exit 1; }
 echo '{"random_seed": 1, "testsuites": [{"name": "Sum", "testsuite": [{"name": "adds", "result": "COMPLETED", "time": "0s", "failures": [{"failure": "5 is not 4"}]}]}]}' > "${GTEST_OUTPUT#json:}"; exit 1"#);
     let ran = project.run("");
-    ran.exits(1).says("5 is not 4");
+    ran.exits(1).says("lit reports FAIL").says("5 is not 4");
     // The name of such a test differs between versions of lit.
     let statuses = ran
         .results
