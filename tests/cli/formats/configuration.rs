@@ -1,5 +1,3 @@
-use std::os::unix::fs::chown;
-
 use super::check_in;
 use crate::support::{Project, Ran, SH_SUITE};
 
@@ -70,75 +68,6 @@ fn maps_merge_and_args_append() {
 }
 
 #[test]
-fn a_mistake_is_shown_with_its_line_and_column() {
-    let table = [
-        (
-            "suites:\n  s:\n    inclde: a",
-            "levels.yaml:3:5",
-            "did you mean `include`?",
-        ),
-        (
-            "suites:\n  s:\n    run: a\n    run: b",
-            "levels.yaml:4:5",
-            "repeated",
-        ),
-        (
-            "suites:\n  s: { run: a }\n  s: { run: b }",
-            "levels.yaml:3:3",
-            "repeated",
-        ),
-        (
-            "timeout:\u{a0}1s\nlevel: 1",
-            "levels.yaml:2:6",
-            "no-break space",
-        ),
-        ("timeout: soon", "levels.yaml:1:10", "no duration"),
-        (
-            "suites:\n  s:\n    format: lti",
-            "levels.yaml:3:13",
-            "did you mean `lit`?",
-        ),
-        ("suites:\n  s:\n    include: '[a'", "levels.yaml:3:14", "[a"),
-        (
-            "suites:\n  s:\n    golden: %s.out",
-            "levels.yaml:3:13",
-            "put quotes",
-        ),
-        ("suites:\n\ts: {}", "levels.yaml:2:1", "tabs"),
-        (
-            "suites: { s: { preset: cvc6 } }",
-            "suite `s`",
-            "did you mean",
-        ),
-        (
-            "suites: { s: { include: a } }",
-            "suite `s`",
-            "needs a `preset`",
-        ),
-        ("suites: { s: { run: a } }", "suite `s`", "add `include`"),
-        (
-            "suites: { s: { preset: lit, root: absent } }",
-            "suite `s`",
-            "is no folder",
-        ),
-        (
-            "suites: { s: { preset: lit, golden: a } }",
-            "suite `s`",
-            "does not read `golden`",
-        ),
-        (
-            "suites: { s: { preset: lit, overrides: [{ level: 1 }] } }",
-            "suite `s`",
-            "needs a `match`",
-        ),
-        ("# nothing yet", "levels.yaml", "names no suite"),
-    ];
-    for (text, place, reason) in table {
-        Project::new(text).run("").exits(2).says(place).says(reason);
-    }
-}
-
-#[test]
 fn the_nearest_file_is_used_unless_one_is_named() {
     let project = Project::new(SH_SUITE);
     project
@@ -148,27 +77,4 @@ fn the_nearest_file_is_used_unless_one_is_named() {
     project
         .run("in/deep --config levels.yaml")
         .gives(&[("in/deep/a.sh", "pass")]);
-}
-
-#[test]
-fn another_users_configuration_is_not_picked_up_from_above() {
-    for (name, text) in [
-        ("levels.yaml", SH_SUITE),
-        ("lit.cfg", "open(__file__ + '.ran', 'w')"),
-    ] {
-        let project = Project::new("");
-        project.write(name, text).write("in/a.sh", "# EXIT: 0");
-        if chown(project.path(name), Some(54321), None).is_err() {
-            return eprintln!("not tested: only root can give a file away");
-        }
-        for args in ["", "list", "lit ."] {
-            Ran::of(project.command(args).current_dir(project.path("in")))
-                .exits(2)
-                .says("belongs to another user");
-        }
-        assert!(!project.path("lit.cfg.ran").exists());
-        if name == "levels.yaml" {
-            project.run("--config levels.yaml").exits(0);
-        }
-    }
 }

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
+use serde_json::Value;
 
 use super::listed;
-use crate::support::{Project, SH_SUITE};
+use crate::support::{Project, SH_SUITE, text};
 
 const COMMON: &[&str] = &[
     "\n", "\n", " ", " ", "\r", "\t", "\0", "a", "1", "-", "é", "\u{a0}", "'", "\"", "\\", "(",
@@ -133,18 +134,40 @@ fn every_test_gets_a_plan_or_an_error() {
 }
 
 #[test]
-fn every_entry_of_a_list_lies_in_its_text() {
+fn every_list_gives_its_tests_or_an_error_that_names_it() {
     let mut rng = Rng::with_seed(1);
-    for (_, name) in (0..5000).cartesian_product(["Makefile.tests", "CMakeLists.txt", "list"]) {
-        let source = regress::text::Source::new(name.as_ref(), name, soup(&mut rng, LISTS));
-        match regress::lists::List::parse(source.clone()) {
-            Ok(list) => assert!(
-                list.entries
-                    .iter()
-                    .all(|entry| !source.span(entry.range.clone()).bytes().is_empty())
-            ),
-            Err(failure) => assert_eq!(failure.place.unwrap().file, name),
+    // Chance alone seldom opens and closes a CMake block.
+    let lists = [
+        ("Makefile.tests", "", ""),
+        ("CMakeLists.txt", "set(regress_0_tests ", "\n)"),
+        ("entries", "", ""),
+    ];
+    for (name, start, end) in lists {
+        let project = Project::new(&format!("suites: {{ s: {{ preset: lit, list: {name} }} }}"));
+        let mut entries = 0;
+        for _ in 0..300 {
+            let list = [start.as_bytes(), &soup(&mut rng, LISTS), end.as_bytes()].concat();
+            let ran = project.write(name, list).run("4");
+            if ran.results.is_empty() {
+                let error = &ran.exits(2).stderr;
+                assert!(
+                    error.contains(name) || error.contains("no test was found"),
+                    "{error}"
+                );
+            }
+            // A listed file that is missing is an error, which quotes its entry.
+            let is_missing = |result: &&Value| !project.path(text(result, "test")).exists();
+            for result in ran.results.iter().filter(is_missing) {
+                entries += 1;
+                let place = &result["failures"][0]["place"];
+                assert_eq!(place["file"], name, "{result}");
+                assert!(
+                    place["mark"][0].as_u64() < place["mark"][1].as_u64(),
+                    "{result}"
+                );
+            }
         }
+        assert!(entries > 0, "no {name} had an entry");
     }
 }
 
