@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bstr::ByteSlice;
 
@@ -101,7 +101,7 @@ pub fn file_check(call: Call) -> Verdict {
         display_root: call.display_root,
         read_checks: &read_checks,
         stdin: call.stdin,
-        cancelled: call.cancelled,
+        is_cancelled: &|| call.cancelled.load(Ordering::Relaxed),
     })
 }
 
