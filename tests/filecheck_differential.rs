@@ -7,7 +7,6 @@ mod in_process;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -71,7 +70,7 @@ fn exit_statuses_agree_with_llvm() {
             continue;
         };
         let (checks, input) = (case.checks.as_bytes(), case.input.as_bytes());
-        let ours = in_process::call(&case.args, checks, input, &AtomicBool::new(false)).status;
+        let ours = in_process::call(&case.args, checks, input, &|| false).status;
         by_status[usize::from(ours)] += 1;
         if i32::from(ours) != theirs {
             eprintln!("seed {seed}: we give {ours} and LLVM {theirs} for {case:?}");

@@ -1,14 +1,19 @@
 //! Reads all the checks of a file, and those that the options add.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+
+use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::directive::{Directive, Directives, Kind, Meaning};
-use super::limits::Halt;
+use super::limits::Cancellation;
+use super::numeric::parse_block;
 use super::options::Options;
-use super::pattern::{Patterns, Piece, Setting};
+use super::pattern::{PatternContext, Patterns, Piece};
 use super::syntax::{Parsed, SyntaxError, trim_blanks};
 use super::variables::Values;
+use crate::text::visible;
 
 pub struct Check<'a> {
     pub kind: Kind,
@@ -17,7 +22,23 @@ pub struct Check<'a> {
     pub pattern: &'a [u8],
     pub pieces: Range<usize>,
     pub collapses_blanks: bool,
-    pub covers_line: bool,
+    pub matches_full_line: bool,
+}
+
+impl<'a> Check<'a> {
+    /// `CHECK-NEXT`, without the colon.
+    pub fn name(&self) -> Cow<'a, str> {
+        visible(self.head.strip_suffix(b":").unwrap_or(self.head))
+    }
+
+    /// The text that a message about this check points at.
+    pub fn marked_text(&self) -> &'a [u8] {
+        if self.pattern.is_empty() {
+            self.head
+        } else {
+            self.pattern
+        }
+    }
 }
 
 #[derive(Default)]
@@ -31,33 +52,36 @@ pub struct CheckFile<'a> {
 }
 
 impl<'a> CheckFile<'a> {
-    pub fn parse(text: &'a [u8], options: &'a Options, cancelled: &AtomicBool) -> Parsed<'a, Self> {
+    pub fn parse(
+        text: &'a [u8],
+        options: &'a Options,
+        cancellation: &mut Cancellation,
+    ) -> Parsed<'a, Self> {
         let mut file = Self::default();
         file.patterns.ignore_case = options.ignore_case;
         for definition in &options.definitions {
-            let variables = &mut file.patterns.variables;
-            variables.define_from_option(definition, &mut file.initial_values)?;
+            file.define(definition)?;
         }
         for pattern in &options.implicit_nots {
             file.add_implicit_not(pattern, options)?;
         }
         let mut used = vec![false; options.check_prefixes.len()];
-        let mut has_anchor = false;
+        let mut has_ordered_check = false;
         for directive in Directives::new(text, &options.check_prefixes, &options.comment_prefixes) {
-            if cancelled.load(Ordering::Relaxed) {
-                return Err(SyntaxError::new(&[], Halt::Cancelled));
-            }
+            cancellation
+                .add_steps(Cancellation::STEPS_PER_CHECK + directive.body.len())
+                .map_err(|abort| SyntaxError::new(&[], abort))?;
             let (kind, literal) = match directive.meaning {
                 Meaning::Check { kind, literal } => (kind, literal),
                 Meaning::Comment => continue,
                 Meaning::Invalid(message) => return Err(SyntaxError::new(directive.head, message)),
             };
             file.add(&directive, kind, literal, options)?;
-            if !has_anchor && matches!(kind, Kind::Next | Kind::Same | Kind::Empty) {
+            if !has_ordered_check && matches!(kind, Kind::Next | Kind::Same | Kind::Empty) {
                 let message = "this needs an earlier check to follow, other than `-NOT` or `-DAG`";
                 return Err(SyntaxError::new(directive.head, message));
             }
-            has_anchor |= kind.is_ordered();
+            has_ordered_check |= kind.is_ordered();
             used[directive.prefix] = true;
         }
         require_prefixes(&used, options)?;
@@ -74,71 +98,81 @@ impl<'a> CheckFile<'a> {
     }
 
     pub fn is_plain_text(&self, check: &Check) -> bool {
-        !check.covers_line && matches!(self.pieces(check), [Piece::Text(_)])
+        !check.matches_full_line && matches!(self.pieces(check), [Piece::Text(_)])
+    }
+
+    /// Applies a `-D` option, given the text after the `-D`.
+    fn define(&mut self, text: &'a [u8]) -> Parsed<'a, ()> {
+        let (variables, values) = (&mut self.patterns.variables, &mut self.initial_values);
+        let malformed = || SyntaxError::new(text, "expected `-DNAME=TEXT` or `-D#NAME=NUMBER`");
+        if let Some(numeric) = text.strip_prefix(b"#") {
+            let block = parse_block(numeric, "=", None, variables)?;
+            let (id, expression) = block.defines.zip(block.expression).ok_or_else(malformed)?;
+            let value = expression.evaluate(values);
+            let value = value.map_err(|error| SyntaxError::new(text, error.describe(variables)))?;
+            values.set_number(id, Some(value));
+        } else {
+            let (name, value) = text.split_once_str("=").ok_or_else(malformed)?;
+            let id = variables.define_text(name)?;
+            // If a string is defined twice, LLVM keeps the first value.
+            values.set_text(id, values.text(id).unwrap_or(value), variables);
+        }
+        Ok(())
     }
 
     fn add_implicit_not(&mut self, text: &'a [u8], options: &Options) -> Parsed<'a, ()> {
-        let mut pattern = text;
-        while let ([rest @ .., b' ' | b'\t'], false) = (pattern, options.keeps_margins()) {
-            pattern = rest;
-        }
+        let pattern =
+            text.trim_end_with(|c| matches!(c, ' ' | '\t') && !options.keeps_outer_blanks());
         if pattern.is_empty() {
             return Err(SyntaxError::new(
                 text,
                 "`--implicit-check-not` has no pattern",
             ));
         }
-        let setting = Setting {
-            line: None,
-            collapse_blanks: false,
-        };
         self.implicit_nots.push(Check {
             kind: Kind::Not,
             head: b"--implicit-check-not:",
             pattern,
-            pieces: self.patterns.parse(pattern, setting)?,
+            pieces: self.patterns.parse(pattern, PatternContext::default())?,
             collapses_blanks: false,
-            covers_line: false,
+            matches_full_line: false,
         });
         Ok(())
     }
 
     fn add(
         &mut self,
-        &Directive {
-            head, body, line, ..
-        }: &Directive<'a>,
+        directive: &Directive<'a>,
         kind: Kind,
         literal: bool,
         options: &Options,
     ) -> Parsed<'a, ()> {
-        let pattern = if options.keeps_margins() {
-            body
-        } else {
-            trim_blanks(body)
-        };
+        let (head, mut pattern) = (directive.head, directive.body);
+        if !options.keeps_outer_blanks() {
+            pattern = trim_blanks(pattern);
+        }
         match (kind == Kind::Empty, pattern.is_empty()) {
             (true, false) => return Err(SyntaxError::new(pattern, "`-EMPTY` takes no pattern")),
             (false, true) => return Err(SyntaxError::new(head, "this check has no pattern")),
             _ => {}
         }
-        let setting = Setting {
-            line: Some(line),
+        let context = PatternContext {
+            line: Some(directive.line),
             collapse_blanks: !options.strict_whitespace,
         };
         let pieces = if literal {
             self.patterns.pieces.push(Piece::Text(pattern));
             self.patterns.pieces.len() - 1..self.patterns.pieces.len()
         } else {
-            self.patterns.parse(pattern, setting)?
+            self.patterns.parse(pattern, context)?
         };
         let check = Check {
             kind,
             head,
             pattern,
             pieces,
-            collapses_blanks: setting.collapse_blanks,
-            covers_line: options.match_full_lines
+            collapses_blanks: context.collapse_blanks,
+            matches_full_line: options.match_full_lines
                 && !literal
                 && !matches!(kind, Kind::Not | Kind::Empty),
         };
@@ -158,14 +192,14 @@ impl<'a> CheckFile<'a> {
 
 fn require_prefixes(used: &[bool], options: &Options) -> Parsed<'static, ()> {
     let only_implicit_checks = options.has_default_prefix && !options.implicit_nots.is_empty();
-    let some_suffice = options.allow_unused_prefixes && used.contains(&true);
-    if only_implicit_checks || some_suffice || !used.contains(&false) {
+    let enough_are_used = options.allow_unused_prefixes && used.contains(&true);
+    if only_implicit_checks || enough_are_used || !used.contains(&false) {
         return Ok(());
     }
-    let unused: Vec<String> = (options.check_prefixes.iter().zip(used))
+    let unused = (options.check_prefixes.iter().zip(used))
         .filter(|(_, used)| !**used)
         .map(|(prefix, _)| format!("`{prefix}:`"))
-        .collect();
-    let message = format!("no check has the prefix {}", unused.join(" or "));
+        .join(" or ");
+    let message = format!("no check has the prefix {unused}");
     Err(SyntaxError::new(&[], message))
 }

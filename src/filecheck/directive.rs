@@ -1,8 +1,9 @@
 //! Finds directives, such as `CHECK-NEXT:`, in a file.
 
+use bstr::ByteSlice;
 use memchr::{memchr2, memmem::Finder};
 
-use super::input::LineCounter;
+use super::lines::LineCounter;
 use super::syntax::{Cursor, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +19,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether it matches right where the file says, unlike `-NOT` and `-DAG`.
+    /// Whether it must match in the order of the file, unlike `-NOT` and `-DAG`.
     pub fn is_ordered(self) -> bool {
         !matches!(self, Kind::Not | Kind::Dag)
     }
@@ -57,7 +58,7 @@ pub fn is_prefix_byte(byte: u8) -> bool {
 
 struct Prefix<'a> {
     finder: Finder<'a>,
-    /// Where it was last found, so that a rare prefix is not sought anew for every directive.
+    /// Where it was last found, so that a rare prefix is not searched for at every directive.
     next: Option<usize>,
 }
 
@@ -135,7 +136,7 @@ impl<'a> Iterator for Directives<'a> {
     }
 }
 
-/// Reads what follows a check prefix, through the colon. Gives `None` if it is no directive.
+/// Reads what follows a check prefix, through the colon. Returns `None` if it is no directive.
 pub fn parse_suffix(text: &mut Cursor) -> Option<Meaning> {
     if text.eat("-") {
         return parse_named_suffix(text);
@@ -190,4 +191,32 @@ fn parse_modifiers(text: &mut Cursor, kind: Kind) -> Option<Meaning> {
     }
     let is_closed = (!literal || text.eat("}")) && text.eat(":");
     is_closed.then_some(Meaning::Check { kind, literal })
+}
+
+/// The numbers, from 1, of the lines that hold a check, each with whether it is a `-LABEL`.
+pub fn check_lines(
+    text: &[u8],
+    check_prefixes: &[String],
+    comment_prefixes: &[String],
+) -> Vec<(usize, bool)> {
+    Directives::new(text, check_prefixes, comment_prefixes)
+        .filter_map(|directive| match directive.meaning {
+            Meaning::Check { kind, .. } => Some((directive.line, kind == Kind::Label)),
+            _ => None,
+        })
+        .collect()
+}
+
+/// Splits a word into a prefix and a correctly spelt suffix, which keeps its `-` and may be empty.
+pub fn split_suffix(word: &[u8]) -> (&[u8], &[u8]) {
+    let Some((before, last)) = word.rsplit_once_str("-") else {
+        return (word, &[]);
+    };
+    let is_count = !last.is_empty() && last.iter().all(u8::is_ascii_digit);
+    let prefix = match before.strip_suffix(b"-COUNT") {
+        Some(prefix) if is_count => prefix,
+        _ if SUFFIXES.iter().any(|(name, _)| name.as_bytes() == last) => before,
+        _ => word,
+    };
+    word.split_at(prefix.len())
 }

@@ -2,18 +2,17 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::{fs, io};
 
 use super::check_file::CheckFile;
 use super::input::Input;
-use super::limits::OPTION_FILES;
+use super::limits::{Cancellation, OPTION_FILES};
 use super::matcher::Matcher;
 use super::options::{self, DumpInput, Options};
-use super::report::{Reporter, Source, visible};
+use super::report::{Source, report};
+use super::verdict::Verdict;
 use super::verify::verify;
-
-const STDIN_NAME: &str = "<stdin>";
+use crate::text::visible_path;
 
 pub struct Invocation<'a> {
     /// Without the program's name.
@@ -25,45 +24,10 @@ pub struct Invocation<'a> {
     /// Messages show the paths under this folder relative to it.
     pub display_root: &'a Path,
     pub read_checks: &'a dyn Fn(&Path) -> io::Result<Vec<u8>>,
-    /// Called at most once, and only after the checks have been found sound.
+    /// Called at most once, and only after the checks have been parsed without error.
     pub stdin: &'a mut dyn FnMut() -> io::Result<Vec<u8>>,
-    /// Once set, the call soon ends with status 2.
-    pub cancelled: &'a AtomicBool,
-}
-
-#[derive(Debug, Default)]
-pub struct Verdict {
-    /// 0 when every check held, 1 when one failed or an option is unknown, 2 for other trouble.
-    pub status: u8,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    /// The failed or malformed checks that have a line; those from options have none.
-    pub failures: Vec<FailedCheck>,
-}
-
-#[derive(Clone, Debug)]
-pub struct FailedCheck {
-    pub file: PathBuf,
-    /// Counted from 1.
-    pub line: usize,
-    pub summary: String,
-}
-
-impl Verdict {
-    fn error(status: u8, message: &str) -> Self {
-        Self {
-            status,
-            stderr: format!("error: {}\n", visible(message.as_bytes())).into_bytes(),
-            ..Self::default()
-        }
-    }
-
-    fn printing(text: &str) -> Self {
-        Self {
-            stdout: text.into(),
-            ..Self::default()
-        }
-    }
+    /// Polled as the work goes on. Once it returns true, the call ends with status 2.
+    pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
 pub fn run(mut invocation: Invocation) -> Verdict {
@@ -100,7 +64,9 @@ impl Invocation<'_> {
             match file.and_then(|file| fs::read(self.cwd.join(file)).ok()) {
                 Some(text) => {
                     files += 1;
-                    OPTION_FILES.check(files).map_err(|halt| halt.to_string())?;
+                    OPTION_FILES
+                        .check(files)
+                        .map_err(|abort| abort.to_string())?;
                     args.splice(index..=index, options::split_words(&text)?);
                 }
                 None => index += 1,
@@ -121,7 +87,8 @@ impl Invocation<'_> {
         };
         let text = text.map_err(|error| format!("cannot read {name}: {error}"))?;
         let mut source = Source::new(&text, path, name, options);
-        let file = match CheckFile::parse(&text, options, self.cancelled) {
+        let mut cancellation = Cancellation::new(self.is_cancelled);
+        let file = match CheckFile::parse(&text, options, &mut cancellation) {
             Ok(file) => file,
             Err(error) => {
                 return Ok(Verdict {
@@ -146,19 +113,19 @@ impl Invocation<'_> {
             ));
         }
         let input = Input::new(input, options);
-        let mut matcher = Matcher::new(&file, &input, options, self.cancelled);
+        let mut matcher = Matcher::new(&file, &input, options, cancellation);
         let outcome = verify(&mut matcher);
-        Ok(Reporter::new(&mut matcher, source, input_name).verdict(&outcome))
+        Ok(report(&mut matcher, &mut source, &input_name, &outcome))
     }
 
     /// The full path of a file, or of standard input, and its name in messages.
     fn locate(&self, file: Option<&Path>) -> (PathBuf, String) {
         let Some(file) = file else {
-            return (self.cwd.join("-"), STDIN_NAME.into());
+            return (self.cwd.join("-"), "<stdin>".into());
         };
         let path = self.cwd.join(file);
         let shown = path.strip_prefix(self.display_root).unwrap_or(&path);
-        let name = visible(shown.as_os_str().as_encoded_bytes());
+        let name = visible_path(shown).into_owned();
         (path, name)
     }
 }

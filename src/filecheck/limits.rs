@@ -1,6 +1,6 @@
-//! Bounds that keep hostile checks from using unlimited time or memory. All are far above real use.
+//! What stops a call early: limits on time and memory, all far above real use, and cancellation.
 
-/// A named bound. Going past one ends the call with exit status 2.
+/// Exceeding a limit ends the call with exit status 2.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub name: &'static str,
@@ -54,28 +54,59 @@ pub const OPTION_FILES: Limit = Limit {
 };
 
 impl Limit {
-    pub(super) fn check(&'static self, amount: usize) -> Result<(), Halt> {
+    pub(super) fn check(&'static self, amount: usize) -> Result<(), Abort> {
         if amount > self.max {
-            return Err(Halt::Past(self));
+            return Err(Abort::LimitExceeded(self));
         }
         Ok(())
     }
 }
 
-/// Why the work stopped short of a verdict.
+/// Why a call stopped without a verdict.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Halt {
-    Past(&'static Limit),
+pub(super) enum Abort {
+    LimitExceeded(&'static Limit),
     Cancelled,
 }
 
-impl std::fmt::Display for Halt {
+impl std::fmt::Display for Abort {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Halt::Past(Limit { name, max, unit }) => {
+            Abort::LimitExceeded(Limit { name, max, unit }) => {
                 write!(f, "past the limit on {name}: {max} {unit}")
             }
-            Halt::Cancelled => f.write_str("cancelled"),
+            Abort::Cancelled => f.write_str("cancelled"),
         }
+    }
+}
+
+/// Asks the caller whether to stop, but only after enough work that the question costs nothing.
+pub(super) struct Cancellation<'a> {
+    is_cancelled: &'a dyn Fn() -> bool,
+    steps_until_poll: usize,
+}
+
+impl<'a> Cancellation<'a> {
+    /// A step of the matcher takes a few nanoseconds.
+    pub const STEPS_BETWEEN_POLLS: usize = 1 << 14;
+    /// The fixed cost of parsing or searching for one check.
+    pub const STEPS_PER_CHECK: usize = 64;
+
+    pub fn new(is_cancelled: &'a dyn Fn() -> bool) -> Self {
+        Self {
+            is_cancelled,
+            steps_until_poll: 0,
+        }
+    }
+
+    pub fn add_steps(&mut self, steps: usize) -> Result<(), Abort> {
+        if steps < self.steps_until_poll {
+            self.steps_until_poll -= steps;
+        } else if (self.is_cancelled)() {
+            return Err(Abort::Cancelled);
+        } else {
+            self.steps_until_poll = Self::STEPS_BETWEEN_POLLS;
+        }
+        Ok(())
     }
 }

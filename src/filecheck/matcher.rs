@@ -1,13 +1,12 @@
 //! Matches one check at a time, and keeps the variables up to date.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
 
 use super::check_file::{Check, CheckFile};
 use super::directive::Kind;
 use super::input::Input;
-use super::limits::Halt;
-use super::numeric::Unevaluable;
+use super::limits::{Abort, Cancellation};
+use super::numeric::EvalError;
 use super::options::Options;
 use super::pattern::{Number, Piece};
 use super::regex::{Anchor, Machine, Program};
@@ -35,7 +34,7 @@ impl<'a> Matcher<'a> {
         file: &'a CheckFile<'a>,
         input: &'a Input,
         options: &'a Options,
-        cancelled: &'a AtomicBool,
+        cancellation: Cancellation<'a>,
     ) -> Self {
         Self {
             file,
@@ -44,37 +43,38 @@ impl<'a> Matcher<'a> {
             values: file.initial_values.clone(),
             program: Program::default(),
             captures: Vec::new(),
-            machine: Machine::new(cancelled),
+            machine: Machine::new(cancellation),
         }
     }
 
-    /// Makes `check`, with the present values of its variables, the one that is searched for.
-    pub fn prepare(&mut self, check: &Check) -> Result<(), Unevaluable> {
+    /// Compiles `check` for the next search, with the current values of its variables.
+    pub fn prepare(&mut self, check: &Check) -> Result<(), EvalError> {
         let (patterns, pieces) = (&self.file.patterns, self.file.pieces(check));
-        let refers_back = pieces.iter().any(|&piece| {
+        let has_back_references = pieces.iter().any(|&piece| {
             let regex = patterns.regex_of(piece);
             matches!(piece, Piece::Repeat(_)) || regex.is_some_and(|it| it.has_back_references)
         });
-        self.program.reset(self.options.ignore_case, refers_back);
+        self.program
+            .reset(self.options.ignore_case, has_back_references);
         self.captures.clear();
         if check.kind == Kind::Empty {
             self.program.push_value(b"\n");
             self.program.push_anchor(Anchor::LineEnd);
         }
-        let has_margins = check.covers_line && check.collapses_blanks;
-        if check.covers_line {
+        let allows_outer_blanks = check.matches_full_line && check.collapses_blanks;
+        if check.matches_full_line {
             self.program.push_anchor(Anchor::LineStart);
         }
-        if has_margins {
+        if allows_outer_blanks {
             self.program.push_optional_spaces();
         }
         for &piece in pieces {
-            self.push_piece(piece, check, refers_back)?;
+            self.push_piece(piece, check, has_back_references)?;
         }
-        if has_margins {
+        if allows_outer_blanks {
             self.program.push_optional_spaces();
         }
-        if check.covers_line {
+        if check.matches_full_line {
             self.program.push_anchor(Anchor::LineEnd);
         }
         Ok(())
@@ -84,8 +84,8 @@ impl<'a> Matcher<'a> {
         &mut self,
         piece: Piece,
         check: &Check,
-        refers_back: bool,
-    ) -> Result<(), Unevaluable> {
+        has_back_references: bool,
+    ) -> Result<(), EvalError> {
         let patterns = &self.file.patterns;
         let (defines, is_number) = match piece {
             Piece::Define(variable, _) => (Some(variable), false),
@@ -93,13 +93,13 @@ impl<'a> Matcher<'a> {
             _ => (None, false),
         };
         let is_group =
-            defines.is_some() || (refers_back && matches!(piece, Piece::GroupedRegex(_)));
+            defines.is_some() || (has_back_references && matches!(piece, Piece::GroupedRegex(_)));
         let group = is_group.then(|| self.program.open_group());
         match (piece, patterns.regex_of(piece)) {
             (_, Some(regex)) => self.program.push_regex(regex),
             (Piece::Text(text), _) => self.program.push_text(text, check.collapses_blanks),
             (Piece::Use(id), _) => {
-                let value = self.values.text(id).ok_or(Unevaluable::Undefined(id))?;
+                let value = self.values.text(id).ok_or(EvalError::Undefined(id))?;
                 self.program.push_value(value);
             }
             (Piece::Repeat(id), _) => {
@@ -125,12 +125,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// The text that a numeric expression stands for.
-    pub fn digits(&self, Number { block, .. }: &Number) -> Result<String, Unevaluable> {
+    pub fn digits(&self, Number { block, .. }: &Number) -> Result<String, EvalError> {
         let Some(expression) = &block.expression else {
             return Ok(String::new());
         };
         let value = expression.evaluate(&self.values)?;
-        block.format.write(&value).ok_or(Unevaluable::Negative)
+        block.format.write(&value).ok_or(EvalError::Negative)
     }
 
     /// The first match of the prepared check in `range` that starts at or after `from`.
@@ -138,7 +138,7 @@ impl<'a> Matcher<'a> {
         &mut self,
         range: Range<usize>,
         from: usize,
-    ) -> Result<Option<Range<usize>>, Halt> {
+    ) -> Result<Option<Range<usize>>, Abort> {
         // A pattern made of empty variables matches nowhere in LLVM, rather than everywhere.
         if self.program.is_empty() {
             return Ok(None);
@@ -162,7 +162,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Gives variables what they captured in the last search, whose range started at `base`.
-    pub fn bind(&mut self, base: usize) -> Result<(), Halt> {
+    pub fn store_captures(&mut self, base: usize) -> Result<(), Abort> {
         let variables = &self.file.patterns.variables;
         for capture in &self.captures {
             let text = &self.input.text[base..][self.machine.group(capture.group)];

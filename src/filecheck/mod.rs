@@ -9,20 +9,24 @@ mod directive;
 mod input;
 mod invocation;
 pub mod limits;
+mod lines;
 mod lint;
 mod matcher;
+mod number_format;
 mod numeric;
 mod options;
 mod outcome;
 mod pattern;
 mod regex;
 mod report;
-
 mod syntax;
 mod variables;
+mod verdict;
 mod verify;
 
-pub use invocation::{FailedCheck, Invocation, Verdict, run};
-pub use lint::{Finding, check_lines, typos, unused_checks};
-pub use options::{DumpFilter, DumpInput, Options, default_comment_prefixes};
+pub use directive::{check_lines, split_suffix};
+pub use invocation::{Invocation, run};
+pub use lint::{Finding, typos, unused_checks};
+pub use options::{DumpFilter, DumpInput, Options, default_comment_prefixes, has_unknown_option};
 pub use pattern::literal_pattern;
+pub use verdict::{FailedCheck, Verdict};

@@ -1,9 +1,12 @@
 //! The command line, in the syntax of LLVM's tools: one dash or two, `=` or a separate value.
 
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
+use clap::ValueEnum;
+use itertools::Itertools;
 
 use super::directive::is_prefix_byte;
 
@@ -11,8 +14,8 @@ pub fn default_comment_prefixes() -> Vec<String> {
     vec!["COM".into(), "RUN".into()]
 }
 
-/// When to show the annotated input. Of several requests, the greatest wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// When to show the annotated input. If given more than once, the later variant wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum DumpInput {
     Never,
     Fail,
@@ -20,8 +23,8 @@ pub enum DumpInput {
     Help,
 }
 
-/// Which lines of it to show. Of several requests, the greatest wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Which input lines to show. If given more than once, the later variant wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum DumpFilter {
     Error,
     Annotation,
@@ -58,11 +61,37 @@ pub struct Options {
 
 /// Options that every LLVM tool takes, and that mean nothing here.
 const IGNORED_FLAGS: &str = "color debug-counter-break-on-last disable-symbolication \
-    print-all-options print-debug-counter print-options sort-timers stats stats-json \
-    track-memory treat-scalable-fixed-error-as-warning";
+    print-all-options print-debug-counter print-debug-counter-queries print-options sort-timers \
+    stats stats-json track-memory treat-scalable-fixed-error-as-warning";
+
+enum OptionError {
+    Unknown,
+    /// The rest of a sentence that starts with the argument.
+    BadValue(String),
+}
+
+impl From<&str> for OptionError {
+    fn from(problem: &str) -> Self {
+        Self::BadValue(problem.to_owned())
+    }
+}
+
+/// Whether the arguments hold an option that only some other FileCheck can know. `@FILE` arguments
+/// are not expanded.
+pub fn has_unknown_option(args: &[OsString]) -> bool {
+    matches!(Options::read(args), Err((_, OptionError::Unknown)))
+}
 
 impl Options {
     pub fn parse(args: &[OsString]) -> Result<Options, String> {
+        Self::read(args).map_err(|(arg, error)| match error {
+            OptionError::Unknown => format!("`{}` is not an option; see `--help`", arg.as_bstr()),
+            OptionError::BadValue(problem) => format!("`{}` {problem}", arg.as_bstr()),
+        })
+    }
+
+    /// An error comes with the argument that caused it.
+    fn read(args: &[OsString]) -> Result<Options, (&[u8], OptionError)> {
         let mut options = Options::default();
         let mut args = args.iter().map(|arg| arg.as_encoded_bytes());
         let mut files = Vec::new();
@@ -71,12 +100,12 @@ impl Options {
                 b"--" => files.extend(args.by_ref()),
                 [b'-', b'-', option @ ..] | [b'-', option @ ..] if !option.is_empty() => options
                     .set(option, &mut args)
-                    .map_err(|problem| format!("`{}` {problem}", arg.as_bstr()))?,
+                    .map_err(|error| (arg, error))?,
                 file => files.push(file),
             }
         }
         if let [_, extra, ..] = files[..] {
-            return Err(format!("`{}` is a second check file", extra.as_bstr()));
+            return Err((extra, "is a second check file".into()));
         }
         options.check_file = files.pop().map(path);
         options.verbose |= options.very_verbose;
@@ -94,10 +123,10 @@ impl Options {
         &mut self,
         option: &'a [u8],
         rest: &mut impl Iterator<Item = &'a [u8]>,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), OptionError> {
         if let [b'D', definition @ ..] = option {
             if definition.is_empty() {
-                return Err("needs a definition joined to it, as in `-DNAME=TEXT`");
+                return Err("needs a definition joined to it, as in `-DNAME=TEXT`".into());
             }
             self.definitions.push(definition.to_vec());
             return Ok(());
@@ -112,26 +141,30 @@ impl Options {
             return Ok(());
         }
         if IGNORED_FLAGS.split(' ').any(|ignored| ignored == name) {
-            return boolean(attached).map(drop);
+            return Ok(boolean(attached).map(drop)?);
         }
         let mut value = || attached.or_else(|| rest.next()).ok_or("needs a value");
         let text = |bytes: &[u8]| bytes.to_str_lossy().into_owned();
         match name {
-            "check-prefix" => self.check_prefixes.push(text(value()?)),
-            "check-prefixes" => (self.check_prefixes).extend(value()?.split_str(",").map(text)),
+            "check-prefix" | "check-prefixes" => {
+                (self.check_prefixes).extend(value()?.split_str(",").map(text))
+            }
             "comment-prefixes" => (self.comment_prefixes).extend(value()?.split_str(",").map(text)),
             "implicit-check-not" => self.implicit_nots.push(value()?.to_vec()),
             "input-file" => self.input_file = Some(value()?).filter(|file| file != b"-").map(path),
-            "dump-input" => self.dump_input = self.dump_input.max(Some(dump_input(value()?)?)),
+            "dump-input" => self.dump_input = self.dump_input.max(Some(choice(value()?)?)),
             "dump-input-filter" => {
-                self.dump_filter = self.dump_filter.max(Some(dump_filter(value()?)?));
+                self.dump_filter = self.dump_filter.max(Some(choice(value()?)?));
             }
             "dump-input-context" => {
                 let lines = text(value()?).parse().map_err(|_| "needs a number")?;
                 self.dump_context = self.dump_context.max(Some(lines));
             }
-            "crash-diagnostics-dir" | "info-output-file" | "rng-seed" => _ = value()?,
-            _ => return Err("is not an option; see `--help`"),
+            "crash-diagnostics-dir"
+            | "dump-input-label-width"
+            | "info-output-file"
+            | "rng-seed" => _ = value()?,
+            _ => return Err(OptionError::Unknown),
         }
         Ok(())
     }
@@ -164,7 +197,7 @@ impl Options {
             }
             if !seen.insert(prefix) {
                 return Err(format!(
-                    "`{prefix}` is a check or comment prefix twice over"
+                    "`{prefix}` is given twice as a check or comment prefix"
                 ));
             }
         }
@@ -172,11 +205,11 @@ impl Options {
     }
 
     /// Whether blanks at the ends of a pattern belong to it.
-    pub(super) fn keeps_margins(&self) -> bool {
+    pub(super) fn keeps_outer_blanks(&self) -> bool {
         self.strict_whitespace && self.match_full_lines
     }
 
-    /// Failures stay short unless some option shows an interest in the annotated input.
+    /// The input is not dumped by default, unless an option that adjusts the dump is given.
     pub(super) fn dump(&self) -> DumpInput {
         let implied = self.verbose || self.dump_filter.is_some() || self.dump_context.is_some();
         let default = if implied {
@@ -196,8 +229,7 @@ pub(super) fn split_words(text: &[u8]) -> Result<Vec<OsString>, String> {
 }
 
 pub(super) fn path(bytes: &[u8]) -> PathBuf {
-    let name: &OsStr = &bytes.to_os_str_lossy();
-    name.into()
+    OsStr::from_bytes(bytes).into()
 }
 
 fn boolean(value: Option<&[u8]>) -> Result<bool, &'static str> {
@@ -208,22 +240,10 @@ fn boolean(value: Option<&[u8]>) -> Result<bool, &'static str> {
     }
 }
 
-fn dump_input(value: &[u8]) -> Result<DumpInput, &'static str> {
-    match value {
-        b"never" => Ok(DumpInput::Never),
-        b"fail" => Ok(DumpInput::Fail),
-        b"always" => Ok(DumpInput::Always),
-        b"help" => Ok(DumpInput::Help),
-        _ => Err("must be `never`, `fail`, `always` or `help`"),
-    }
-}
-
-fn dump_filter(value: &[u8]) -> Result<DumpFilter, &'static str> {
-    match value {
-        b"error" => Ok(DumpFilter::Error),
-        b"annotation" => Ok(DumpFilter::Annotation),
-        b"annotation-full" => Ok(DumpFilter::AnnotationFull),
-        b"all" => Ok(DumpFilter::All),
-        _ => Err("must be `error`, `annotation`, `annotation-full` or `all`"),
-    }
+fn choice<T: ValueEnum>(value: &[u8]) -> Result<T, OptionError> {
+    T::from_str(&value.to_str_lossy(), false).map_err(|_| {
+        let choices = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names = choices.map(|it| format!("`{}`", it.get_name())).join(", ");
+        OptionError::BadValue(format!("must be one of {names}"))
+    })
 }

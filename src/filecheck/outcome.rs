@@ -1,11 +1,11 @@
-//! What came of matching a file's checks, as plain data for the report.
+//! The result of matching a file's checks, as plain data for the report.
 
 use std::ops::Range;
 
 use super::check_file::Check;
-use super::limits::Halt;
+use super::limits::Abort;
 use super::matcher::Matcher;
-use super::numeric::Unevaluable;
+use super::numeric::EvalError;
 use super::pattern::{Number, Piece};
 use super::variables::VariableId;
 
@@ -14,21 +14,23 @@ pub enum Problem {
     NotFound,
     /// `-COUNT-n` matched only this many times.
     TooFew(u32),
-    /// `-DAG` matched only text that another took, most recently here.
-    Taken(Range<usize>),
-    /// `-NEXT`, `-SAME` or `-EMPTY` first matched here.
-    WrongLine(Range<usize>),
+    /// Every match of a `-DAG` overlaps that of an earlier one. This is the last.
+    Overlapping(Range<usize>),
+    /// `-NEXT` or `-EMPTY` first matched here, on the line of the previous match.
+    TooEarly(Range<usize>),
+    /// `-NEXT`, `-SAME` or `-EMPTY` first matched here, below the line where it belongs.
+    TooLate(Range<usize>),
     /// `-NOT` matched here.
     Forbidden(Range<usize>),
-    Unevaluable(Unevaluable),
-    Halted(Halt),
+    EvalError(EvalError),
+    Aborted(Abort),
 }
 
-/// A stretch of what a check was looking for.
+/// A part of what a check was looking for.
 #[derive(Debug)]
-pub enum Wanted {
+pub enum Expected {
     Text(Vec<u8>),
-    /// Something that a regular expression, by its piece's index, or a back-reference decides.
+    /// A regular expression or back-reference, as an index into `Patterns::pieces`.
     Wildcard(usize),
 }
 
@@ -36,8 +38,8 @@ pub struct Failure<'a> {
     pub check: &'a Check<'a>,
     pub problem: Problem,
     pub searched: Range<usize>,
-    pub wanted: Vec<Wanted>,
-    /// The variables that the check uses, as they were at the time.
+    pub expected: Vec<Expected>,
+    /// The variables that the check uses, with their values when it failed.
     pub values: Vec<(VariableId, Vec<u8>)>,
 }
 
@@ -53,7 +55,7 @@ impl<'a> Failure<'a> {
             check,
             problem,
             searched,
-            wanted: Vec::new(),
+            expected: Vec::new(),
             values: Vec::new(),
         };
         for index in check.pieces.clone() {
@@ -67,17 +69,17 @@ impl<'a> Failure<'a> {
                 Piece::Number(id) => failure.note_number(matcher, &patterns.numbers[id]),
                 _ => None,
             };
-            match (failure.wanted.last_mut(), text) {
-                (Some(Wanted::Text(previous)), Some(text)) => previous.extend(text),
+            match (failure.expected.last_mut(), text) {
+                (Some(Expected::Text(previous)), Some(text)) => previous.extend(text),
                 (_, text) => failure
-                    .wanted
-                    .push(text.map_or(Wanted::Wildcard(index), Wanted::Text)),
+                    .expected
+                    .push(text.map_or(Expected::Wildcard(index), Expected::Text)),
             }
         }
         failure
     }
 
-    /// Records the operands of an expression, and gives the text that it stands for.
+    /// Records the operands of an expression, and returns the text that it stands for.
     fn note_number(&mut self, matcher: &Matcher, number: &Number) -> Option<Vec<u8>> {
         for id in number.block.expression.as_ref()?.variables() {
             let format = matcher.file.patterns.variables.format(id);
@@ -118,12 +120,12 @@ pub struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
-    pub fn is_halted(&self) -> bool {
+    pub fn is_aborted(&self) -> bool {
         let last = self.failures.last();
-        last.is_some_and(|failure| matches!(failure.problem, Problem::Halted(_)))
+        last.is_some_and(|failure| matches!(failure.problem, Problem::Aborted(_)))
     }
 
     pub fn status(&self) -> u8 {
-        u8::from(!self.failures.is_empty()) + u8::from(self.is_halted())
+        u8::from(!self.failures.is_empty()) + u8::from(self.is_aborted())
     }
 }

@@ -7,11 +7,10 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 use memchr::{memchr, memchr2_iter};
 
-use super::input::collapse_blanks;
 use super::limits::{PATTERN_PIECES, PATTERN_SIZE};
 use super::numeric::{NumericBlock, parse_block, parse_line_offset};
 use super::regex::Regex;
-use super::syntax::{Cursor, Parsed, SyntaxError, span_in};
+use super::syntax::{Cursor, Parsed, SyntaxError, collapse_blanks, is_blank, span_in};
 use super::variables::{VariableId, Variables};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +36,7 @@ pub struct Number {
     pub wildcard: Option<usize>,
 }
 
-/// The pieces of all the patterns of a file. A regular expression that recurs is parsed once.
+/// The pieces of all the patterns of a file. A repeated regular expression is parsed once.
 #[derive(Default)]
 pub struct Patterns<'a> {
     pub pieces: Vec<Piece<'a>>,
@@ -49,8 +48,8 @@ pub struct Patterns<'a> {
 }
 
 /// How to read one pattern.
-#[derive(Clone, Copy)]
-pub struct Setting {
+#[derive(Clone, Copy, Default)]
+pub struct PatternContext {
     /// `None` on the command line.
     pub line: Option<usize>,
     pub collapse_blanks: bool,
@@ -58,20 +57,20 @@ pub struct Setting {
 
 impl<'a> Patterns<'a> {
     /// Adds the pieces of a pattern, and says where they are.
-    pub fn parse(&mut self, text: &'a [u8], setting: Setting) -> Parsed<'a, Range<usize>> {
+    pub fn parse(&mut self, text: &'a [u8], context: PatternContext) -> Parsed<'a, Range<usize>> {
         let first = self.pieces.len();
         let mut size = 0_usize;
         let mut rest = Cursor(text);
         while !rest.is_done() {
             let piece = match plain_length(rest.0) {
-                0 if rest.sees("{{") => self.regex_block(&mut rest, setting)?,
-                0 => self.variable_block(&mut rest, first, setting)?,
+                0 if rest.starts_with("{{") => self.regex_block(&mut rest, context)?,
+                0 => self.variable_block(&mut rest, first, context)?,
                 length => Piece::Text(rest.take(length)),
             };
             size = size.saturating_add(self.regex_of(piece).map_or(0, |regex| regex.size));
             self.pieces.push(piece);
-            Cursor(text).within(PATTERN_SIZE.check(size))?;
-            Cursor(text).within(PATTERN_PIECES.check(self.pieces.len() - first))?;
+            Cursor(text).check_limit(&PATTERN_SIZE, size)?;
+            Cursor(text).check_limit(&PATTERN_PIECES, self.pieces.len() - first)?;
         }
         Ok(first..self.pieces.len())
     }
@@ -94,12 +93,16 @@ impl<'a> Patterns<'a> {
         }
     }
 
-    fn regex_block(&mut self, rest: &mut Cursor<'a>, setting: Setting) -> Parsed<'a, Piece<'a>> {
+    fn regex_block(
+        &mut self,
+        rest: &mut Cursor<'a>,
+        context: PatternContext,
+    ) -> Parsed<'a, Piece<'a>> {
         let Some(end) = rest.0.windows(2).position(|pair| pair == b"}}") else {
             return Err(SyntaxError::new(rest.take(2), "this `{{` has no `}}`"));
         };
         let text = &rest.0[2..end];
-        let id = self.regex(text, setting)?;
+        let id = self.regex(text, context)?;
         // LLVM puts parentheses around it whenever a `|` follows anywhere in the check.
         let is_grouped = memchr(b'|', &rest.0[..rest.0.len().min(PATTERN_SIZE.max)]).is_some();
         rest.take(end + 2);
@@ -114,23 +117,23 @@ impl<'a> Patterns<'a> {
         &mut self,
         rest: &mut Cursor<'a>,
         first_piece: usize,
-        setting: Setting,
+        context: PatternContext,
     ) -> Parsed<'a, Piece<'a>> {
         let block = take_block(rest)?;
         if let Some(numeric) = block.strip_prefix(b"#") {
-            let parsed = parse_block(numeric, ":", setting.line, &mut self.variables)?;
+            let parsed = parse_block(numeric, ":", context.line, &mut self.variables)?;
             return self.number(parsed, block);
         }
         if let Some(colon) = block.iter().position(|&byte| byte == b':') {
             let variable = self.variables.define_text(&block[..colon])?;
             let regex = match &block[colon + 1..] {
-                b"" => self.regex(b"()", setting)?,
-                text => self.regex(text, setting)?,
+                b"" => self.regex(b"()", context)?,
+                text => self.regex(text, context)?,
             };
             return Ok(Piece::Define(variable, regex as u32));
         }
         if block.starts_with(b"@") {
-            let parsed = parse_line_offset(block, setting.line, &mut self.variables)?;
+            let parsed = parse_line_offset(block, context.line, &mut self.variables)?;
             return self.number(parsed, block);
         }
         let variable = self.variables.named(block)?;
@@ -152,9 +155,9 @@ impl<'a> Patterns<'a> {
         Ok(Piece::Number(self.numbers.len() - 1))
     }
 
-    fn regex(&mut self, source: &'a [u8], setting: Setting) -> Parsed<'a, usize> {
+    fn regex(&mut self, source: &'a [u8], context: PatternContext) -> Parsed<'a, usize> {
         let mut text = Cow::Borrowed(source);
-        if setting.collapse_blanks && source.iter().any(|byte| matches!(byte, b' ' | b'\t')) {
+        if context.collapse_blanks && source.iter().copied().any(is_blank) {
             collapse_blanks(text.to_mut(), 0);
         }
         self.intern_regex(text, source)
@@ -190,7 +193,7 @@ fn plain_length(text: &[u8]) -> usize {
         .unwrap_or(text.len())
 }
 
-/// Takes `[[...]]`, in which brackets nest, and gives its inside.
+/// Takes `[[...]]`, in which brackets nest, and returns its inside.
 fn take_block<'a>(rest: &mut Cursor<'a>) -> Parsed<'a, &'a [u8]> {
     let opener = rest.take(2);
     let start = *rest;
@@ -215,7 +218,7 @@ fn take_block<'a>(rest: &mut Cursor<'a>) -> Parsed<'a, &'a [u8]> {
 
 /// A pattern that matches this line of output literally. An empty line needs `-EMPTY` instead.
 pub fn literal_pattern(line: &[u8]) -> Vec<u8> {
-    if !line.is_empty() && line.iter().all(|byte| matches!(byte, b' ' | b'\t')) {
+    if !line.is_empty() && line.iter().copied().all(is_blank) {
         return b"{{^[[:blank:]]+$}}".to_vec();
     }
     let is_special = |byte: &u8| matches!(byte, b'{' | b'[' | b'\r');

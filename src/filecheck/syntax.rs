@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::limits::Halt;
+use super::limits::Limit;
 
 /// A mistake in a check or an option.
 #[derive(Debug)]
@@ -46,6 +46,19 @@ pub fn trim_blanks(text: &[u8]) -> &[u8] {
     &cursor.0[..cursor.0.len() - trailing]
 }
 
+/// Turns each run of spaces and tabs in `text[from..]` into one space.
+pub fn collapse_blanks(text: &mut Vec<u8>, from: usize) {
+    let tail = &mut text[from..];
+    let (mut kept, mut after_blank) = (0, false);
+    for index in 0..tail.len() {
+        let blank = is_blank(tail[index]);
+        tail[kept] = if blank { b' ' } else { tail[index] };
+        kept += usize::from(!(blank & after_blank));
+        after_blank = blank;
+    }
+    text.truncate(from + kept);
+}
+
 /// The text that is still to be read.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(pub &'a [u8]);
@@ -64,13 +77,13 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn sees(&self, expected: &str) -> bool {
+    pub fn starts_with(&self, expected: &str) -> bool {
         self.0.starts_with(expected.as_bytes())
     }
 
     #[inline]
     pub fn eat(&mut self, expected: &str) -> bool {
-        let found = self.sees(expected);
+        let found = self.starts_with(expected);
         if found {
             self.take(expected.len());
         }
@@ -91,13 +104,13 @@ impl<'a> Cursor<'a> {
         self.take_while(is_blank);
     }
 
-    /// Reads a decimal number. Gives `None` when there is none, or it is too large.
+    /// Reads a decimal number. Returns `None` when there is none, or it is too large.
     pub fn number(&mut self) -> Option<usize> {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         str::from_utf8(digits).ok()?.parse().ok()
     }
 
-    /// What was read since the cursor stood at `earlier`.
+    /// What was read since the cursor was at `earlier`.
     pub fn since(&self, earlier: Cursor<'a>) -> &'a [u8] {
         &earlier.0[..earlier.0.len() - self.0.len()]
     }
@@ -107,7 +120,8 @@ impl<'a> Cursor<'a> {
         SyntaxError::new(&self.0[..self.0.len().min(1)], message)
     }
 
-    pub fn within(&self, bound: Result<(), Halt>) -> Parsed<'a, ()> {
-        bound.map_err(|halt| self.error(halt))
+    /// Fails at the next byte if `amount` is over the limit.
+    pub fn check_limit(&self, limit: &'static Limit, amount: usize) -> Parsed<'a, ()> {
+        limit.check(amount).map_err(|abort| self.error(abort))
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_bigint::BigInt;
 
-use super::numeric::{Format, NumericBlock, parse_block};
+use super::number_format::Format;
 use super::syntax::{Cursor, Parsed, SyntaxError, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,7 @@ impl<'a> Variables<'a> {
     /// Looks up text that must be a name and nothing more.
     pub fn named(&mut self, text: &'a [u8]) -> Parsed<'a, VariableId> {
         let mut rest = Cursor(text);
-        if rest.sees("@") || parse_name(&mut rest).is_none() || !rest.is_done() {
+        if rest.starts_with("@") || parse_name(&mut rest).is_none() || !rest.is_done() {
             let message = "a variable's name is letters, digits and `_`, and starts with no digit";
             return Err(SyntaxError::new(text, message));
         }
@@ -110,37 +110,6 @@ impl<'a> Variables<'a> {
         Ok((id, *variable.format.get_or_insert_default()))
     }
 
-    /// Carries out a `-D` option, given what follows the `-D`.
-    pub fn define_from_option(
-        &mut self,
-        text: &'a [u8],
-        values: &mut Values<'a>,
-    ) -> Parsed<'a, ()> {
-        let malformed = || SyntaxError::new(text, "expected `-DNAME=TEXT` or `-D#NAME=NUMBER`");
-        let Some(numeric) = text.strip_prefix(b"#") else {
-            let equals = memchr::memchr(b'=', text).ok_or_else(malformed)?;
-            let id = self.define_text(&text[..equals])?;
-            // Of two definitions of a string, LLVM keeps the first.
-            if values.text(id).is_none() {
-                values.set_text(id, &text[equals + 1..], self);
-            }
-            return Ok(());
-        };
-        let NumericBlock {
-            defines: Some(id),
-            expression: Some(expression),
-            ..
-        } = parse_block(numeric, "=", None, self)?
-        else {
-            return Err(malformed());
-        };
-        let value = expression
-            .evaluate(values)
-            .map_err(|reason| SyntaxError::new(text, reason.describe(self)))?;
-        values.set_number(id, Some(value));
-        Ok(())
-    }
-
     fn is_global(&self, index: usize) -> bool {
         self.all[index].name.starts_with(b"$")
     }
@@ -179,7 +148,7 @@ impl<'a> Values<'a> {
         for index in self.local_texts.drain(..) {
             self.texts[index] = None;
         }
-        // LLVM 19 forgets numbers only the first time, and suites that pass there may lean on it.
+        // LLVM 19 forgets numbers only the first time, and existing suites may depend on that.
         if !std::mem::replace(&mut self.a_scope_has_ended, true) {
             for (index, number) in self.numbers.iter_mut().enumerate() {
                 number.take_if(|_| !variables.is_global(index));

@@ -2,11 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use regress::filecheck::{Invocation, Verdict, run};
 
-pub fn call(args: &[String], checks: &[u8], input: &[u8], cancelled: &AtomicBool) -> Verdict {
+pub fn call(
+    args: &[String],
+    checks: &[u8],
+    input: &[u8],
+    is_cancelled: &dyn Fn() -> bool,
+) -> Verdict {
     let mut args: Vec<OsString> = args.iter().map(OsString::from).collect();
     args.push("checks".into());
     run(Invocation {
@@ -16,7 +20,7 @@ pub fn call(args: &[String], checks: &[u8], input: &[u8], cancelled: &AtomicBool
         display_root: Path::new("/"),
         read_checks: &|_| Ok(checks.to_vec()),
         stdin: &mut || Ok(input.to_vec()),
-        cancelled,
+        is_cancelled,
     })
 }
 

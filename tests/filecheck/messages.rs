@@ -1,5 +1,3 @@
-use std::sync::atomic::AtomicBool;
-
 use crate::{call, in_process};
 
 #[track_caller]
@@ -13,10 +11,10 @@ fn a_failure_shows_the_check_the_search_the_difference_and_the_values() {
     let input = "%a = load\n2\n3\n4\n5\n6\nstore i64 %a, ptr %p\n8\n9\n10\n11\n";
     let expected = "\
 error: CHECK: no match in the input
- --> checks:2:8
-  |
-2 | CHECK: store i32 [[X]], ptr %p
-  |        ^^^^^^^^^^^^^^^^^^^^^^^
+  --> checks:2
+   |
+ 2 | CHECK: store i32 [[X]], ptr %p
+   |        ^^^^^^^^^^^^^^^^^^^^^^^ column 8
   searched lines 1 to 11 of <stdin>:
      1 | %a = load
        |          - the search starts here
@@ -61,7 +59,7 @@ fn misplaced_matches_are_pointed_out() {
 fn every_failed_block_is_reported_even_after_a_missing_label() {
     let checks =
         "CHECK-LABEL: f:\nCHECK: x\nCHECK-LABEL: g:\nCHECK: y\nCHECK-LABEL: h:\nCHECK: z\n";
-    let verdict = in_process::call(&[], checks.as_bytes(), b"f:\nh:\n", &AtomicBool::new(false));
+    let verdict = in_process::call(&[], checks.as_bytes(), b"f:\nh:\n", &|| false);
     let lines: Vec<usize> = verdict.failures.iter().map(|it| it.line).collect();
     assert_eq!((verdict.status, lines), (1, vec![2, 3, 6]));
     assert_eq!(

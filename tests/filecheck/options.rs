@@ -1,3 +1,5 @@
+use regress::filecheck::has_unknown_option;
+
 use crate::{call, call_with_env, expect, tells_apart};
 
 #[test]
@@ -9,6 +11,23 @@ fn options_take_either_dashes_and_either_kind_of_value() {
     ] {
         tells_apart(args, "A: a\nCHECK: b\n", "a", "b");
     }
+}
+
+#[test]
+fn options_of_newer_versions_are_accepted() {
+    tells_apart(&["--check-prefix=A,B"], "A: a\nB: b\n", "a b", "a");
+    tells_apart(&["--dump-input-label-width", "9"], "CHECK: a\n", "a", "b");
+}
+
+#[test]
+fn an_unknown_option_is_told_from_other_mistakes() {
+    let is_unknown =
+        |args: &str| has_unknown_option(&Vec::from_iter(args.split(' ').map(Into::into)));
+    assert!(is_unknown("checks -v --new-option=1"));
+    assert!(is_unknown("--new-option value checks"));
+    assert!(!is_unknown("checks --implicit-check-not --new-option"));
+    assert!(!is_unknown("checks --dump-input=maybe"));
+    assert!(!is_unknown("-- --new-option"));
 }
 
 #[test]

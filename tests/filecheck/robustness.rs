@@ -1,4 +1,4 @@
-use std::sync::atomic::AtomicBool;
+use std::cell::Cell;
 
 use fastrand::Rng;
 use regress::filecheck::{check_lines, typos, unused_checks};
@@ -40,7 +40,7 @@ fn random_bytes_cause_no_panic_and_no_control_characters() {
             rng.bool()
                 .then(|| String::from_utf8_lossy(&extra).into_owned()),
         );
-        let verdict = in_process::call(&case.args, &checks, &input, &AtomicBool::new(false));
+        let verdict = in_process::call(&case.args, &checks, &input, &|| false);
         let message = String::from_utf8(verdict.stderr).unwrap();
         assert!(
             !message.contains(|c: char| c.is_control() && c != '\n'),
@@ -116,6 +116,27 @@ fn an_error_names_the_limit_that_was_passed() {
 
 #[test]
 fn a_cancelled_call_is_no_verdict() {
-    let verdict = in_process::call(&[], b"CHECK: a", b"a", &AtomicBool::new(true));
+    let verdict = in_process::call(&[], b"CHECK: a", b"a", &|| true);
     assert_eq!(verdict.status, 2);
+}
+
+#[test]
+fn cancellation_is_polled_rarely_but_during_every_kind_of_long_work() {
+    let nots = "CHECK-NOT: b\n".repeat(50);
+    for (checks, input) in [
+        ("CHECK: a\n".repeat(10_000), "a\n".repeat(10_000)),
+        ("CHECK-COUNT-10000: a\n".into(), "a\n".repeat(10_000)),
+        ("CHECK-NOT: {{(a|aa)+[bc]}}\n".into(), "a".repeat(50_000)),
+        (nots, "a".repeat(1 << 20)),
+    ] {
+        let polls = Cell::new(0);
+        let status = |cancel_at| {
+            let is_cancelled = || polls.replace(polls.get() + 1) >= cancel_at;
+            polls.set(0);
+            in_process::call(&[], checks.as_bytes(), input.as_bytes(), &is_cancelled).status
+        };
+        assert_eq!(status(usize::MAX), 0);
+        assert!((10..200).contains(&polls.get()), "{polls:?} {checks:.30}");
+        assert_eq!(status(polls.get() - 1), 2);
+    }
 }

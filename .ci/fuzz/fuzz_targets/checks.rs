@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use regress::filecheck::{self, Invocation};
 
@@ -38,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         display_root: Path::new("/"),
         read_checks: &|_| Ok(checks.to_vec()),
         stdin: &mut || Ok(input.to_vec()),
-        cancelled: &AtomicBool::new(false),
+        is_cancelled: &|| false,
     });
     assert!(verdict.status <= 2);
     assert!(verdict.status == 0 || !verdict.stderr.is_empty());

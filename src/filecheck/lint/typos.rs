@@ -1,14 +1,16 @@
-//! Lines that were plainly meant as checks, and that FileCheck passes over in silence.
+//! Lines that were plainly meant as checks, and that FileCheck silently ignores.
 //!
-//! A finding fails a test, so each rule would rather miss a typo than accuse prose or another prefix.
+//! A finding fails a test, so each rule would rather miss a typo than report prose or another prefix.
 
 use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::{Finding, Line, is_among, lines, split_suffix};
-use crate::filecheck::directive::{Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix};
+use super::line::{Finding, Line, is_among, lines};
+use crate::filecheck::directive::{
+    Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix, split_suffix,
+};
 use crate::filecheck::syntax::{Cursor, is_blank};
 
 /// Words that, right after a directive's name, show that a sentence is about it.
@@ -19,12 +21,12 @@ const PROSE: &str = "a above also an and are as at be because below but by can c
     tests that the there these this to used uses verifies was we were what when whether which \
     will with won't would";
 
-/// One slip from a suffix, and more likely to end some other prefix.
+/// Words that are one edit from a suffix, but more likely the end of some other prefix.
 const REAL_WORDS: &str = "CAME EXT FAME GAME LAME NAME NEAT NEST NET NEWT SAFE SAVE SEXT SME SOME \
     TAME TEXT VEXT ZEXT LABELS";
 
 pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]) -> Vec<Finding> {
-    // A slip may be in the first letter, but then the second has taken its place.
+    // If the first letter of a prefix is missing or swapped, the word starts with the second.
     let mut initials = [false; 256];
     for letter in check_prefixes
         .iter()
@@ -35,7 +37,7 @@ pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]
     }
     let context = LazyCell::new(|| Context::new(text, check_prefixes, comment_prefixes));
     lines(text, |byte| initials[usize::from(byte)])
-        .filter(|line| !is_sound(line, check_prefixes))
+        .filter(|line| !is_valid_directive(line, check_prefixes))
         .filter_map(|line| {
             let meant = check_prefixes.iter().find_map(|prefix| {
                 bad_colon(&line, prefix, || context.is_beside_directive(line.number)).or_else(
@@ -63,7 +65,7 @@ impl<'a> Context<'a> {
                 prefixes.extend(line.rest.split(|&byte| !is_prefix_byte(byte)));
             }
             let (prefix, suffix) = split_suffix(line.word);
-            // `CHEKC-NEXT` is no evidence for `CHEKC`, but `CHECK-NXT-NEXT` is for `CHECK-NXT`.
+            // `CHEKC-NEXT` does not make `CHEKC` a prefix, but `CHECK-NXT-NEXT` makes `CHECK-NXT` one.
             if !suffix.is_empty()
                 && checks
                     .iter()
@@ -92,7 +94,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn is_sound(line: &Line, prefixes: &[String]) -> bool {
+fn is_valid_directive(line: &Line, prefixes: &[String]) -> bool {
     line.rest.starts_with(b":")
         && (is_among(split_suffix(line.word).0, prefixes) || is_among(line.word, prefixes))
 }
@@ -105,8 +107,9 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
     }
     let name = line.word.to_str_lossy().into_owned();
     let mut rest = Cursor(line.rest.trim_ascii_end());
-    if rest.sees("{") {
-        let is_modifier = !rest.sees("{{") && rest.0.to_ascii_uppercase().contains_str("LIT");
+    if rest.starts_with("{") {
+        let is_modifier =
+            !rest.starts_with("{{") && rest.0.to_ascii_uppercase().contains_str("LIT");
         let is_broken = parse_suffix(&mut rest).is_none();
         return (is_broken && (is_modifier || line.has_pattern_syntax())).then(|| {
             if is_modifier {
@@ -131,21 +134,23 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
         }
     }
     // Prefixes such as `ARM` start sentences too, and may be words of the language under test.
-    let is_unmistakable = !suffix.is_empty() || prefix.contains("CHECK");
+    let is_only_a_directive_name = !suffix.is_empty() || prefix.contains("CHECK");
     let is_comment = line.is_comment();
     let is_meant = match rest.peek() {
         Some(b':') => {
             is_spaced
-                && !rest.sees("::")
-                && (is_unmistakable || (is_comment && is_beside_directive()))
+                && !rest.starts_with("::")
+                && (is_only_a_directive_name || (is_comment && is_beside_directive()))
         }
-        Some(b';') if !is_spaced => is_unmistakable && rest.0.len() > 1,
+        Some(b';') if !is_spaced => is_only_a_directive_name && rest.0.len() > 1,
         None => suffix == b"-EMPTY" || (!suffix.is_empty() && is_beside_directive()),
         Some(_) if !is_spaced => false,
-        Some(_) if line.has_pattern_syntax() => is_unmistakable || is_comment,
+        Some(_) if line.has_pattern_syntax() => is_only_a_directive_name || is_comment,
         Some(_) if is_prose(rest.0) => false,
         Some(b'(' | b'=') if !is_comment => false,
-        Some(_) => is_unmistakable && (!suffix.is_empty() || is_comment || is_beside_directive()),
+        Some(_) => {
+            is_only_a_directive_name && (!suffix.is_empty() || is_comment || is_beside_directive())
+        }
     };
     is_meant.then_some(name)
 }
@@ -158,12 +163,12 @@ fn is_prose(text: &[u8]) -> bool {
                 .eq_ignore_ascii_case(it.as_bytes())
         })
     };
-    // `and`, `or` and `test` are instructions as well; their operands give them away.
+    // `and`, `or` and `test` are instructions as well; but then they have operands.
     let has_operands = text.find_byteset("%$=[").is_some();
     !has_operands && words.first().is_some_and(|word| is_common(word))
 }
 
-/// The colon is there, and the name is a slip away from a directive.
+/// The colon is there, and the name is one edit away from a directive.
 fn misspelling(line: &Line, prefix: &str) -> Option<String> {
     if !line.rest.starts_with(b":") || line.rest.starts_with(b"::") {
         return None;
@@ -181,8 +186,9 @@ fn misspelling(line: &Line, prefix: &str) -> Option<String> {
     // `Check:` and `check:` start sentences and name labels.
     let looks_like_directive =
         !suffix.is_empty() || stem.bytes().filter(u8::is_ascii_uppercase).count() > 2;
-    let is_slip = stem != prefix && is_prefix_slip(stem, prefix, !suffix.is_empty());
-    (looks_like_directive && is_slip).then(|| format!("{prefix}{}", suffix.to_ascii_uppercase()))
+    let is_misspelt = stem != prefix && is_misspelt_prefix(stem, prefix, !suffix.is_empty());
+    (looks_like_directive && is_misspelt)
+        .then(|| format!("{prefix}{}", suffix.to_ascii_uppercase()))
 }
 
 /// The suffix that was meant by what follows a correct prefix.
@@ -211,7 +217,7 @@ fn intended_suffix(written: &str) -> Option<String> {
     Some(format!("-{suffix}"))
 }
 
-fn is_prefix_slip(written: &str, prefix: &str, has_suffix: bool) -> bool {
+fn is_misspelt_prefix(written: &str, prefix: &str, has_suffix: bool) -> bool {
     let is_conventional = prefix.starts_with("CHECK");
     if written
         .replace('_', "-")

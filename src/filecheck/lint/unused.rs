@@ -3,10 +3,11 @@
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 
-use super::{Finding, Line, is_among, lines, split_suffix, typos};
-use crate::filecheck::directive::Directives;
+use super::line::{Finding, Line, is_among, lines};
+use super::typos::typos;
+use crate::filecheck::directive::{Directives, split_suffix};
 
-/// A word with one of these among its parts is for lit or for the reader, or was switched off.
+/// A word that contains one of these is a lit keyword, a note, or a check that was switched off.
 const NOT_CHECKS: &str = "ALLOW BUG COM DEFINE DISABLE DISABLED END FIXME HACK NB NOTE REDEFINE \
     REQUIRES RUN TODO UNSUPPORTED XFAIL XXX";
 
@@ -24,7 +25,7 @@ pub fn unused_checks(text: &[u8], used: &[String], comment_prefixes: &[String]) 
         if !has_colon
             || accounted_for.contains(&line.number)
             || is_among(prefix, used)
-            || is_remark(prefix)
+            || is_keyword_or_note(prefix)
         {
             continue;
         }
@@ -51,7 +52,7 @@ pub fn unused_checks(text: &[u8], used: &[String], comment_prefixes: &[String]) 
     findings
 }
 
-fn is_remark(prefix: &[u8]) -> bool {
+fn is_keyword_or_note(prefix: &[u8]) -> bool {
     let mut parts = prefix.split(|byte| matches!(byte, b'-' | b'_'));
     parts.any(|part| NOT_CHECKS.split(' ').any(|word| word.as_bytes() == part))
 }

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use num_bigint::BigInt;
 
-use crate::filecheck::limits::{Halt, NUMBER_SIZE};
+use crate::filecheck::limits::{Abort, NUMBER_SIZE};
 use crate::filecheck::variables::{Values, VariableId, Variables};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +29,11 @@ pub struct Expression(pub(super) Vec<Term>);
 
 /// Why a substitution has no value.
 #[derive(Clone, Copy, Debug)]
-pub enum Unevaluable {
+pub enum EvalError {
     Undefined(VariableId),
     DivisionByZero,
     Negative,
-    Halted(Halt),
+    Aborted(Abort),
 }
 
 impl Expression {
@@ -44,12 +44,12 @@ impl Expression {
         })
     }
 
-    pub fn evaluate(&self, values: &Values) -> Result<BigInt, Unevaluable> {
+    pub fn evaluate(&self, values: &Values) -> Result<BigInt, EvalError> {
         let mut stack: Vec<BigInt> = Vec::new();
         for term in &self.0 {
             let value = match term {
                 Term::Number(number) => number.clone(),
-                &Term::Variable(id) => values.number(id).ok_or(Unevaluable::Undefined(id))?.clone(),
+                &Term::Variable(id) => values.number(id).ok_or(EvalError::Undefined(id))?.clone(),
                 Term::Apply(operator) => {
                     let right = stack.pop().unwrap_or_default();
                     operator.apply(stack.pop().unwrap_or_default(), right)?
@@ -62,30 +62,28 @@ impl Expression {
 }
 
 impl Operator {
-    fn apply(self, left: BigInt, right: BigInt) -> Result<BigInt, Unevaluable> {
+    fn apply(self, left: BigInt, right: BigInt) -> Result<BigInt, EvalError> {
         let result = match self {
             Operator::Add => left + right,
             Operator::Subtract => left - right,
             Operator::Multiply => left * right,
-            Operator::Divide => left
-                .checked_div(&right)
-                .ok_or(Unevaluable::DivisionByZero)?,
+            Operator::Divide => left.checked_div(&right).ok_or(EvalError::DivisionByZero)?,
             Operator::Max => left.max(right),
             Operator::Min => left.min(right),
         };
         let hex_digits = usize::try_from(result.bits() / 4).unwrap_or(usize::MAX);
-        NUMBER_SIZE.check(hex_digits).map_err(Unevaluable::Halted)?;
+        NUMBER_SIZE.check(hex_digits).map_err(EvalError::Aborted)?;
         Ok(result)
     }
 }
 
-impl Unevaluable {
+impl EvalError {
     pub fn describe(self, variables: &Variables) -> String {
         match self {
             Self::Undefined(id) => format!("`{}` has no value", variables.name(id).as_bstr()),
             Self::DivisionByZero => "an expression divides by zero".into(),
             Self::Negative => "an expression is negative, which only `%d` can match".into(),
-            Self::Halted(halt) => halt.to_string(),
+            Self::Aborted(abort) => abort.to_string(),
         }
     }
 }

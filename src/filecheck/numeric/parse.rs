@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 use num_bigint::BigInt;
 
 use super::expression::{Expression, Operator, Term};
-use super::format::{Digits, Format};
 use crate::filecheck::limits::{NESTING, NUMBER_SIZE};
+use crate::filecheck::number_format::{Digits, Format};
 use crate::filecheck::syntax::{Cursor, Parsed, SyntaxError, trim_blanks};
 use crate::filecheck::variables::{VariableId, Variables, parse_name};
 
@@ -17,7 +17,7 @@ pub struct NumericBlock {
     pub expression: Option<Expression>,
 }
 
-/// Reads what follows the `#`. `line` is that of the check, and `assign` is what parts the name
+/// Reads what follows the `#`. `line` is that of the check, and `assign` separates the name
 /// from the expression: `:` in a check, `=` on the command line.
 pub fn parse_block<'a>(
     mut text: &'a [u8],
@@ -95,7 +95,7 @@ pub fn parse_line_offset<'a>(
     })
 }
 
-/// Gives the format if the text names one, and the precision, which may stand alone.
+/// Returns the format if the text names one, and the precision, which may stand alone.
 fn parse_format(text: &[u8]) -> Parsed<'_, (Option<Format>, usize)> {
     let malformed = || {
         SyntaxError::new(
@@ -111,7 +111,7 @@ fn parse_format(text: &[u8]) -> Parsed<'_, (Option<Format>, usize)> {
     let mut precision = 0;
     if rest.eat(".") {
         precision = rest.number().ok_or_else(malformed)?;
-        rest.within(NUMBER_SIZE.check(precision))?;
+        rest.check_limit(&NUMBER_SIZE, precision)?;
     }
     let digits = match rest.0 {
         b"" => None,
@@ -137,13 +137,13 @@ struct Parser<'a, 'v> {
     line: Option<usize>,
     variables: &'v mut Variables<'a>,
     terms: Vec<Term>,
-    /// The distinct formats of the variables met.
+    /// The distinct formats of the variables read so far.
     formats: Vec<Format>,
 }
 
 impl<'a> Parser<'a, '_> {
     fn sum(&mut self, depth: usize) -> Parsed<'a, ()> {
-        self.text.within(NESTING.check(depth))?;
+        self.text.check_limit(&NESTING, depth)?;
         self.operand(depth)?;
         while let Some(operator) = sign(&mut self.text) {
             self.operand(depth)?;
@@ -244,7 +244,7 @@ fn integer<'a>(text: &mut Cursor<'a>, radix: fn(&mut Cursor) -> u32) -> Parsed<'
     let negative = text.eat("-");
     let radix = radix(text);
     let digits = text.take_while(|byte| char::from(byte).is_digit(radix));
-    start.within(NUMBER_SIZE.check(digits.len()))?;
+    start.check_limit(&NUMBER_SIZE, digits.len())?;
     let value = BigInt::parse_bytes(digits, radix)
         .ok_or_else(|| start.error("expected a number, a variable or a call"))?;
     Ok(if negative { -value } else { value })

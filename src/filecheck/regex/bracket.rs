@@ -37,11 +37,11 @@ fn member<'a>(text: &mut Cursor<'a>) -> Parsed<'a, ByteSet> {
     if text.eat("[=") {
         return Ok(ByteSet::from_iter([named_byte(text, "=]")?]));
     }
-    if text.sees("-") {
+    if text.starts_with("-") {
         return Err(text.error("a `-` that is not in a range must come first or last"));
     }
     let low = range_end(text)?;
-    let is_range = !text.sees("-]") && text.eat("-");
+    let is_range = !text.starts_with("-]") && text.eat("-");
     let high = if is_range { range_end(text)? } else { low };
     if low > high {
         return Err(start.error("this range runs backwards"));

@@ -1,64 +1,64 @@
-//! Finds the longest match that begins at one position, by backtracking with a memory.
+//! Finds the longest match that begins at one position, by backtracking with memoization.
 
 use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::byte_set::ByteSet;
 use super::parse::{Anchor, Count};
 use super::program::{Op, Program};
 use super::visited::Visited;
-use crate::filecheck::limits::{Halt, MATCHING_MEMORY, MATCHING_WORK, WORK_PER_BYTE};
+use crate::filecheck::limits::{
+    Abort, Cancellation, MATCHING_MEMORY, MATCHING_WORK, WORK_PER_BYTE,
+};
 use crate::filecheck::syntax::is_identifier;
 
-/// Most searches end within this many steps, and so never pay for remembering their states.
-const CAREFREE_STEPS: usize = 1000;
-const STEPS_BETWEEN_AUDITS: usize = 1 << 14;
+/// Most searches end within this many steps, so they skip the cost of recording visited states.
+const STEPS_BEFORE_MEMOIZING: usize = 1000;
 const UNSET: usize = usize::MAX;
 
-/// The stretch that is searched. Its ends count as the ends of lines.
+/// The text that is searched. Its ends count as the ends of lines.
 #[derive(Clone, Copy)]
 pub struct Haystack<'a> {
     /// Lowercased when case is ignored.
     pub folded: &'a [u8],
-    /// For back-references, which mind case even then.
+    /// For back-references, which are always case-sensitive.
     pub exact: &'a [u8],
 }
 
-/// Something to come back to.
+/// An entry on the backtracking stack.
 enum Frame {
-    /// Go on at an instruction from each of these positions, the last first.
+    /// Continue at an instruction from each of these positions, the last first.
     Resume(usize, Range<usize>),
     Restore {
         slot: usize,
         value: usize,
     },
-    /// All the ends of a part have been offered; go on from them at this instruction.
-    Gathered(usize),
+    /// All the ends of a subpattern are recorded. Continue from each at this instruction.
+    EndsCollected(usize),
 }
 
 pub struct Machine<'a> {
-    cancelled: &'a AtomicBool,
+    pub(super) cancellation: Cancellation<'a>,
     stack: Vec<Frame>,
-    offers: Vec<usize>,
+    recorded_ends: Vec<usize>,
     slots: Vec<usize>,
     best_slots: Vec<usize>,
     visited: Visited,
-    steps: usize,
-    next_audit: usize,
+    pub(super) steps: usize,
+    next_limit_check: usize,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(cancelled: &'a AtomicBool) -> Self {
+    pub(in crate::filecheck) fn new(cancellation: Cancellation<'a>) -> Self {
         Self {
-            cancelled,
+            cancellation,
             stack: Vec::new(),
-            offers: Vec::new(),
+            recorded_ends: Vec::new(),
             slots: Vec::new(),
             best_slots: Vec::new(),
             visited: Visited::default(),
             steps: 0,
-            next_audit: 0,
+            next_limit_check: 0,
         }
     }
 
@@ -67,24 +67,23 @@ impl<'a> Machine<'a> {
         self.best_slots[2 * group]..self.best_slots[2 * group + 1]
     }
 
-    pub(super) fn begin_search(&mut self, program: &Program, from: usize) -> Result<(), Halt> {
+    pub(super) fn begin_search(&mut self, program: &Program, from: usize) {
         self.stack.clear();
-        self.offers.clear();
+        self.recorded_ends.clear();
         self.slots.clear();
         self.slots.resize(2 * program.groups + 2, UNSET);
         self.visited.clear(from);
         self.steps = 0;
-        self.audit(0)
+        self.next_limit_check = Cancellation::STEPS_BETWEEN_POLLS;
     }
 
-    fn audit(&mut self, searched: usize) -> Result<(), Halt> {
-        if self.cancelled.load(Ordering::Relaxed) {
-            return Err(Halt::Cancelled);
-        }
-        self.next_audit = self.steps + STEPS_BETWEEN_AUDITS;
+    fn check_limits(&mut self, searched: usize) -> Result<(), Abort> {
+        self.cancellation
+            .add_steps(Cancellation::STEPS_BETWEEN_POLLS)?;
+        self.next_limit_check = self.steps + Cancellation::STEPS_BETWEEN_POLLS;
         let allowance = searched.saturating_mul(WORK_PER_BYTE);
         MATCHING_WORK.check(self.steps.saturating_sub(allowance))?;
-        let pending = size_of_val(&self.stack[..]) + size_of_val(&self.offers[..]);
+        let pending = size_of_val(&self.stack[..]) + size_of_val(&self.recorded_ends[..]);
         MATCHING_MEMORY.check(pending + self.visited.bytes_used())
     }
 
@@ -94,14 +93,14 @@ impl<'a> Machine<'a> {
         program: &Program,
         haystack: Haystack,
         start: usize,
-    ) -> Result<Option<usize>, Halt> {
+    ) -> Result<Option<usize>, Abort> {
         self.visited.begin_attempt(start);
         let mut best = None;
         let mut state = Some((0, start));
         while let Some((op, at)) = state {
             self.steps += 1;
-            if self.steps >= self.next_audit {
-                self.audit(haystack.folded.len())?;
+            if self.steps >= self.next_limit_check {
+                self.check_limits(haystack.folded.len())?;
             }
             state = if op < program.ops.len() {
                 self.step(program, haystack, op, at)
@@ -117,7 +116,7 @@ impl<'a> Machine<'a> {
         Ok(best)
     }
 
-    /// Carries out one instruction, and gives the next state unless this path ends.
+    /// Carries out one instruction, and returns the next state unless this path ends.
     #[inline]
     fn step(
         &mut self,
@@ -150,12 +149,12 @@ impl<'a> Machine<'a> {
                 return Some((first, at));
             }
             &Op::Jump(target) => return Some((target, at)),
-            &Op::Gather(after) => {
-                self.stack.push(Frame::Gathered(after));
+            &Op::CollectEnds(after) => {
+                self.stack.push(Frame::EndsCollected(after));
                 0
             }
-            Op::Offer => {
-                self.offers.push(at);
+            Op::RecordEnd => {
+                self.recorded_ends.push(at);
                 return None;
             }
         };
@@ -167,7 +166,7 @@ impl<'a> Machine<'a> {
         text.starts_with(wanted).then_some(wanted.len())
     }
 
-    /// The positions at which a run that begins at `at` can end, less those already tried.
+    /// The positions at which a run that begins at `at` can end, except those already tried.
     fn run_ends(
         &mut self,
         program: &Program,
@@ -185,8 +184,8 @@ impl<'a> Machine<'a> {
         }
         self.is_new(program, op, shortest).then_some(())?;
         let mut longest = shortest;
-        if count.max.is_none() && self.remembers() && !self.has_referenced_captures(program) {
-            // An unbounded run that reaches a place where it has been has nothing new ahead.
+        if count.max.is_none() && self.is_memoizing() && !self.has_referenced_captures(program) {
+            // Everything after a position that this run has visited has been tried already.
             while text.get(longest).is_some_and(|&byte| set.contains(byte))
                 && self.visited.insert(op, longest + 1)
             {
@@ -200,8 +199,8 @@ impl<'a> Machine<'a> {
         Some(shortest..longest + 1)
     }
 
-    fn remembers(&self) -> bool {
-        self.steps > CAREFREE_STEPS
+    fn is_memoizing(&self) -> bool {
+        self.steps > STEPS_BEFORE_MEMOIZING
     }
 
     fn has_referenced_captures(&self, program: &Program) -> bool {
@@ -210,7 +209,7 @@ impl<'a> Machine<'a> {
     }
 
     fn is_new(&mut self, program: &Program, op: usize, at: usize) -> bool {
-        if !self.remembers() {
+        if !self.is_memoizing() {
             return true;
         }
         if !self.has_referenced_captures(program) {
@@ -221,7 +220,7 @@ impl<'a> Machine<'a> {
             captures.write_usize(self.slots[2 * group]);
             captures.write_usize(self.slots[2 * group + 1]);
         }
-        // Hashing is slower than other steps, and the limit on work stands for time.
+        // Hashing is slower than other steps, and the limit on work is meant to bound time.
         self.steps += 10 + program.referenced.len();
         self.visited.insert_with_captures(op, at, captures.finish())
     }
@@ -231,7 +230,8 @@ impl<'a> Machine<'a> {
         loop {
             match self.stack.pop()? {
                 Frame::Resume(op, positions) => {
-                    let Some(at) = last_promising(program, op, text, positions.clone()) else {
+                    let Some(at) = last_viable_position(program, op, text, positions.clone())
+                    else {
                         continue;
                     };
                     if at > positions.start {
@@ -240,10 +240,10 @@ impl<'a> Machine<'a> {
                     return Some((op, at));
                 }
                 Frame::Restore { slot, value } => self.slots[slot] = value,
-                Frame::Gathered(op) => {
-                    self.offers.sort_unstable();
-                    self.offers.dedup();
-                    let ends = self.offers.drain(..);
+                Frame::EndsCollected(op) => {
+                    self.recorded_ends.sort_unstable();
+                    self.recorded_ends.dedup();
+                    let ends = self.recorded_ends.drain(..);
                     self.stack
                         .extend(ends.map(|end| Frame::Resume(op, end..end + 1)));
                 }
@@ -252,8 +252,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// The last of `positions` that the text expected at `op`, if any, does not rule out at a glance.
-fn last_promising(
+/// The last of `positions`. If `op` expects text, the last at which its first two bytes match.
+fn last_viable_position(
     program: &Program,
     op: usize,
     text: &[u8],

@@ -54,7 +54,7 @@ impl Regex {
             open_groups: Vec::new(),
             has_back_references: false,
         };
-        parser.text.within(PATTERN_SIZE.check(text.len()))?;
+        parser.text.check_limit(&PATTERN_SIZE, text.len())?;
         let root = parser.choice()?;
         if !parser.text.is_done() {
             return Err(parser.text.error("this `)` closes nothing"));
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
         while self.text.eat("|") {
             branches.push(self.sequence()?);
         }
-        Ok(only_or(branches, Node::Choice))
+        Ok(single_or(branches, Node::Choice))
     }
 
     fn sequence(&mut self) -> Parsed<'a, Node> {
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
         while !matches!(self.text.peek(), None | Some(b'|' | b')')) {
             let atom = self.atom()?;
             let repeatable = !matches!(atom, Node::Anchor(Anchor::LineStart));
-            nodes.push(if repeatable && self.sees_repetition() {
+            nodes.push(if repeatable && self.is_at_repetition() {
                 Node::Repeat(Box::new(atom), self.count()?)
             } else {
                 atom
@@ -128,10 +128,10 @@ impl<'a> Parser<'a> {
         if nodes.is_empty() {
             return Err(self.text.error("an expression or alternative is empty"));
         }
-        Ok(only_or(nodes, Node::Sequence))
+        Ok(single_or(nodes, Node::Sequence))
     }
 
-    fn sees_repetition(&self) -> bool {
+    fn is_at_repetition(&self) -> bool {
         matches!(
             self.text.0,
             [b'*' | b'+' | b'?', ..] | [b'{', b'0'..=b'9', ..]
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
 
     fn atom(&mut self) -> Parsed<'a, Node> {
         let start = self.text;
-        if self.sees_repetition() {
+        if self.is_at_repetition() {
             return Err(start.error("there is nothing here to repeat"));
         }
         Ok(match self.text.take(1)[0] {
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
         self.groups += 1;
         let number = self.groups;
         self.open_groups.push(number);
-        start.within(NESTING.check(self.open_groups.len()))?;
+        start.check_limit(&NESTING, self.open_groups.len())?;
         let inner = match self.text.peek() {
             None | Some(b')') => Node::Sequence(Vec::new()),
             Some(_) => self.choice()?,
@@ -221,6 +221,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn only_or(nodes: Vec<Node>, combine: fn(Vec<Node>) -> Node) -> Node {
+fn single_or(nodes: Vec<Node>, combine: fn(Vec<Node>) -> Node) -> Node {
     <[Node; 1]>::try_from(nodes).map_or_else(combine, |[only]| only)
 }

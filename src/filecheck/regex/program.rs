@@ -1,4 +1,4 @@
-//! Strings text and parsed expressions together into instructions for the machine.
+//! Compiles text and parsed expressions into instructions for the machine.
 //!
 //! This is little more than copying into buffers that are reused, so it is done just before each
 //! search, when the values of variables are known and can join the text around them.
@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use super::byte_set::ByteSet;
 use super::parse::{Anchor, Count, Node, Regex};
-use crate::filecheck::input::collapse_blanks;
+use crate::filecheck::syntax::collapse_blanks;
 
 #[derive(Debug)]
 pub(super) enum Op {
     /// These bytes of `Program::text`.
     Text(Range<usize>),
-    /// Bytes of a set, as many as will do.
+    /// Bytes of a set, repeated, longest first.
     Run(ByteSet, Count),
     Assert(Anchor),
     /// Records the position in this slot: `2n` starts group n, and `2n + 1` ends it.
@@ -22,10 +22,10 @@ pub(super) enum Op {
     /// Tries the first place, then the second.
     Fork(usize, usize),
     Jump(usize),
-    /// Finds every end of the part that runs up to an `Offer`, then goes on from the given place
-    /// with the longest first. That is how POSIX shares text among the parts of a pattern.
-    Gather(usize),
-    Offer,
+    /// Finds every end of the subpattern up to the next `RecordEnd`, then continues at the given
+    /// instruction, longest first. POSIX requires that earlier subpatterns match as much as they can.
+    CollectEnds(usize),
+    RecordEnd,
 }
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ pub struct Program {
     /// How many choices and repetitions enclose the next instruction.
     depth: usize,
     /// The last place that something jumps to. Text is not joined across it.
-    label: usize,
+    last_jump_target: usize,
 }
 
 impl Program {
@@ -51,7 +51,7 @@ impl Program {
         self.ops.clear();
         self.text.clear();
         self.referenced.clear();
-        (self.groups, self.label, self.needle) = (0, 0, 0..0);
+        (self.groups, self.last_jump_target, self.needle) = (0, 0, 0..0);
         self.spans_lines = false;
         self.ignore_case = ignore_case;
         self.has_back_references = has_back_references;
@@ -76,13 +76,13 @@ impl Program {
         }
         let mut start = self.text.len();
         self.text.extend_from_slice(text);
-        if collapse && has_loose_blanks(text) {
+        if collapse && has_tab_or_double_space(text) {
             collapse_blanks(&mut self.text, start);
         }
         if self.ignore_case {
             self.text[start..].make_ascii_lowercase();
         }
-        if let Some(Op::Text(previous)) = self.ops[self.label..].last() {
+        if let Some(Op::Text(previous)) = self.ops[self.last_jump_target..].last() {
             start = previous.start;
             self.ops.pop();
         }
@@ -150,7 +150,7 @@ impl Program {
             }
             Node::Group(_, inner) => self.push_node(inner),
             Node::Sequence(nodes) => nodes.iter().for_each(|node| self.push_node(node)),
-            Node::Choice(branches) => self.part(|program| program.push_choice(branches)),
+            Node::Choice(branches) => self.subpattern(|program| program.push_choice(branches)),
             Node::Repeat(inner, count) => match inner.as_set(!self.has_back_references) {
                 Some(set) => self.push_run(set, *count),
                 None => self.push_repeat(inner, *count),
@@ -184,7 +184,7 @@ impl Program {
         }
         (1..min).for_each(|_| self.push_node(inner));
         let Some(max) = max else {
-            return self.part(|program| {
+            return self.subpattern(|program| {
                 let again = program.here();
                 program.push_node(inner);
                 program.ops.push(Op::Fork(again, program.ops.len() + 1));
@@ -195,39 +195,39 @@ impl Program {
     }
 
     fn optional(&mut self, body: impl FnOnce(&mut Self)) {
-        self.part(|program| {
+        self.subpattern(|program| {
             let fork = program.placeholder();
             body(program);
             program.ops[fork] = Op::Fork(fork + 1, program.here());
         });
     }
 
-    /// Adds a part that can match in several ways. Beside a back-reference LLVM tries them in the
-    /// order written; otherwise an outermost part takes as much as it can.
-    fn part(&mut self, body: impl FnOnce(&mut Self)) {
+    /// Adds a subpattern that can match in several ways. If the check has a back-reference, LLVM
+    /// tries them in the order written. Otherwise an outermost subpattern takes the longest.
+    fn subpattern(&mut self, body: impl FnOnce(&mut Self)) {
         let longest_first = self.depth == 0 && !self.has_back_references;
-        let gather = longest_first.then(|| self.placeholder());
+        let collect = longest_first.then(|| self.placeholder());
         self.depth += 1;
         body(self);
         self.depth -= 1;
-        if let Some(gather) = gather {
-            self.ops.push(Op::Offer);
-            self.ops[gather] = Op::Gather(self.here());
+        if let Some(collect) = collect {
+            self.ops.push(Op::RecordEnd);
+            self.ops[collect] = Op::CollectEnds(self.here());
         }
     }
 
     fn placeholder(&mut self) -> usize {
-        self.ops.push(Op::Offer);
+        self.ops.push(Op::RecordEnd);
         self.ops.len() - 1
     }
 
     fn here(&mut self) -> usize {
-        self.label = self.ops.len();
-        self.label
+        self.last_jump_target = self.ops.len();
+        self.last_jump_target
     }
 }
 
-fn has_loose_blanks(text: &[u8]) -> bool {
+fn has_tab_or_double_space(text: &[u8]) -> bool {
     // Without an early exit the compiler can test many bytes at once.
     let pairs = text.iter().zip(&text[1..]);
     pairs.fold(text[0] == b'\t', |found, (&first, &second)| {

@@ -8,17 +8,30 @@ use super::byte_set::ByteSet;
 use super::machine::{Haystack, Machine};
 use super::parse::Anchor;
 use super::program::{Op, Program};
-use crate::filecheck::limits::Halt;
+use crate::filecheck::limits::{Abort, Cancellation};
 
-/// Most matches begin this near the previous one, too near to repay building a substring finder.
+/// Most matches begin within this many bytes, where building a substring finder does not pay.
 const NEARBY: usize = 128;
 
-type Found = Result<Option<Range<usize>>, Halt>;
+/// Scanning this many bytes for a substring takes about as long as one step of the machine.
+const BYTES_PER_STEP: usize = 16;
+
+type Found = Result<Option<Range<usize>>, Abort>;
 
 impl Machine<'_> {
     /// The leftmost, then longest, match that begins at or after `from`.
     pub fn find(&mut self, program: &Program, haystack: Haystack, from: usize) -> Found {
-        self.begin_search(program, from)?;
+        self.begin_search(program, from);
+        let found = self.find_leftmost(program, haystack, from)?;
+        let end = found.as_ref().map_or(haystack.folded.len(), |it| it.end);
+        let bytes = end.saturating_sub(from) + program.text.len();
+        let steps = self.steps + program.ops.len() + bytes / BYTES_PER_STEP;
+        self.cancellation
+            .add_steps(Cancellation::STEPS_PER_CHECK + steps)?;
+        Ok(found)
+    }
+
+    fn find_leftmost(&mut self, program: &Program, haystack: Haystack, from: usize) -> Found {
         let text = haystack.folded;
         let needle = program.needle();
         if program.is_plain_text()
@@ -96,7 +109,7 @@ impl Program {
         let mut bytes = ByteSet::default();
         let mut is_reached = vec![false; self.ops.len() + 1];
         is_reached[0] = true;
-        // A jump backwards leads only to where the path has already been.
+        // One forward pass is enough: a backward jump only leads to an instruction already reached.
         for (index, op) in self.ops.iter().enumerate() {
             match op {
                 _ if !is_reached[index] => {}
@@ -125,7 +138,6 @@ impl Program {
         let window = &text[starts.start..starts.end.min(text.len())];
         let distance = match self.ops.iter().find(|op| !matches!(op, Op::Save(_))) {
             Some(Op::Text(range)) => memchr(self.text[range.start], window)?,
-
             Some(Op::Assert(Anchor::LineStart)) if starts.start > 0 => {
                 memchr(b'\n', &text[starts.start - 1..starts.end - 1])?
             }

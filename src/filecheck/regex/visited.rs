@@ -10,7 +10,7 @@ pub struct Visited {
     words: usize,
     base: usize,
     furthest: usize,
-    /// States whose future also depends on captured text, which the third part stands for.
+    /// States that also depend on captured text: instruction, position and a hash of the captures.
     with_captures: HashSet<(usize, usize, u64)>,
 }
 
@@ -22,7 +22,7 @@ impl Visited {
         (self.words, self.base, self.furthest) = (0, base, base);
     }
 
-    /// Forgets what an attempt that begins at `start` cannot meet again.
+    /// Drops the states that an attempt beginning at `start` cannot reach.
     pub fn begin_attempt(&mut self, start: usize) {
         if start > self.furthest {
             self.clear(start);

@@ -1,18 +1,17 @@
 //! `--dump-input`, `-v` and `-vv`: the input, annotated with what each check did there.
 
-use std::fmt::Write;
-use std::ops::Range;
-
-use super::failure::{culprit, directive_name};
-use super::listing::Listing;
-use super::{FAILURES_IN_FULL, Reporter};
+use super::explain::{FAILURES_IN_FULL, evidence};
+use super::listing::{Listing, Mark};
+use super::source::Source;
 use crate::filecheck::check_file::Check;
+use crate::filecheck::matcher::Matcher;
 use crate::filecheck::options::{DumpFilter, DumpInput};
-use crate::filecheck::outcome::{Event, Outcome, Remark};
+use crate::filecheck::outcome::{Event, Outcome};
 
 const DEFAULT_CONTEXT: usize = 5;
 
-fn describe(event: Event) -> (char, &'static str) {
+/// The symbol and the label for an event.
+pub fn describe(event: Event) -> (char, &'static str) {
     match event {
         Event::Matched => ('-', "matched"),
         Event::Discarded => ('~', "discarded, as it overlaps an earlier match"),
@@ -20,75 +19,54 @@ fn describe(event: Event) -> (char, &'static str) {
     }
 }
 
-impl Reporter<'_, '_> {
-    pub(super) fn list_remarks(&mut self, outcome: &Outcome) {
-        for Remark {
-            check,
-            event,
-            range,
-        } in &outcome.remarks
-        {
-            let _ = writeln!(
-                self.out,
-                "remark: {}: {}: {} ({}:{})",
-                self.source.place_of(culprit(check)),
-                directive_name(check),
-                describe(*event).1,
-                self.input_name,
-                self.input_lines.line_at(range.start),
-            );
+pub fn annotated_input(matcher: &mut Matcher, source: &mut Source, outcome: &Outcome) -> String {
+    let (options, text) = (matcher.options, &matcher.input.text);
+    let filter = options.dump_filter.unwrap_or(match options.dump() {
+        DumpInput::Always => DumpFilter::All,
+        _ => DumpFilter::Error,
+    });
+    let context = options.dump_context.unwrap_or(DEFAULT_CONTEXT);
+    let mut listing = Listing::new(text);
+    let mut annotate = |check: &Check, mut mark: Mark, is_underlined: bool| {
+        let start = mark.span.start..mark.span.start;
+        match filter {
+            DumpFilter::All => {}
+            DumpFilter::Error if mark.symbol != '^' => {}
+            DumpFilter::AnnotationFull => listing.show(mark.span.clone(), context, context),
+            _ => listing.show(start.clone(), context, context),
         }
-    }
-
-    pub(super) fn dump(&mut self, outcome: &Outcome) {
-        let (options, text) = (self.matcher.options, &self.matcher.input.text);
-        let filter = options.dump_filter.unwrap_or(match options.dump() {
-            DumpInput::Always => DumpFilter::All,
-            _ => DumpFilter::Error,
-        });
-        let context = options.dump_context.unwrap_or(DEFAULT_CONTEXT);
-        let mut listing = Listing::new(text);
-        let mut annotate = |extent: Range<usize>, underlined: bool, symbol, label| {
-            let start = extent.start..extent.start;
-            match filter {
-                DumpFilter::All => {}
-                DumpFilter::Error if symbol != '^' => {}
-                DumpFilter::AnnotationFull => listing.show(extent.clone(), context, context),
-                _ => listing.show(start.clone(), context, context),
-            }
-            listing.mark(if underlined { extent } else { start }, symbol, label);
+        if !is_underlined {
+            mark.span = start;
+        }
+        mark.label = match source.line_of(check.head) {
+            Some(line) => format!("{} on line {line}: {}", check.name(), mark.label),
+            None => format!("{}: {}", source.place_of(check.pattern), mark.label),
         };
-        for remark in &outcome.remarks {
-            let (symbol, what) = describe(remark.event);
-            let label = format!("{}: {what}", self.tag(remark.check));
-            annotate(
-                remark.range.clone(),
-                remark.event != Event::Absent,
-                symbol,
-                label,
-            );
-        }
-        for (index, failure) in outcome.failures.iter().enumerate() {
-            let tag = self.tag(failure.check);
-            let label = format!("{tag}: failed, searching from here");
-            annotate(failure.searched.clone(), false, '^', label);
-            if index < FAILURES_IN_FULL {
-                for (span, _, label) in self.evidence(failure) {
-                    annotate(span, true, '^', format!("{tag}: {label}"));
-                }
+        listing.marks.push(mark);
+    };
+    for remark in &outcome.remarks {
+        let (symbol, label) = describe(remark.event);
+        let mark = Mark::new(remark.range.clone(), symbol, label);
+        annotate(remark.check, mark, remark.event != Event::Absent);
+    }
+    for (index, failure) in outcome.failures.iter().enumerate() {
+        let mark = Mark::new(failure.searched.clone(), '^', "failed, searching from here");
+        annotate(failure.check, mark, false);
+        if index < FAILURES_IN_FULL {
+            for mark in evidence(matcher, failure) {
+                annotate(
+                    failure.check,
+                    Mark {
+                        symbol: '^',
+                        ..mark
+                    },
+                    true,
+                );
             }
         }
-        if filter == DumpFilter::All {
-            listing.show(0..text.len(), 0, 0);
-        }
-        let _ = writeln!(self.out, "annotated input ({}):", self.input_name);
-        listing.write(&mut self.input_lines, &mut self.out);
     }
-
-    fn tag(&mut self, check: &Check) -> String {
-        match self.source.line_of(check.head) {
-            Some(line) => format!("{} on line {line}", directive_name(check)),
-            None => self.source.place_of(check.pattern),
-        }
+    if filter == DumpFilter::All {
+        listing.show(0..text.len(), 0, 0);
     }
+    listing.render()
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::visible::Excerpt;
-use crate::filecheck::input::{LineCounter, line_around};
+use super::excerpt::Excerpt;
+use crate::filecheck::lines::{LineCounter, line_around};
 
 pub struct Mark {
     /// Only the part on its first line is underlined.
@@ -13,11 +13,22 @@ pub struct Mark {
     pub label: String,
 }
 
+impl Mark {
+    pub fn new(span: Range<usize>, symbol: char, label: &str) -> Self {
+        Self {
+            span,
+            symbol,
+            label: label.to_owned(),
+        }
+    }
+}
+
 pub struct Listing<'a> {
     text: &'a [u8],
-    /// Stretches of the text whose lines are shown.
+    /// The ranges of the text whose lines are shown.
     shown: Vec<Range<usize>>,
-    marks: Vec<Mark>,
+    /// A mark appears only if its line is shown.
+    pub marks: Vec<Mark>,
 }
 
 impl<'a> Listing<'a> {
@@ -40,72 +51,51 @@ impl<'a> Listing<'a> {
             .push(earlier.map_or(0, |newline| newline + 1)..end);
     }
 
-    /// A mark appears only if its line is shown.
-    pub fn mark(&mut self, span: Range<usize>, symbol: char, label: impl Into<String>) {
-        let label = label.into();
-        self.marks.push(Mark {
-            span,
-            symbol,
-            label,
-        });
-    }
-
     /// The end of the last line, since a final newline starts no other.
     pub fn last_offset(&self) -> usize {
         self.text.strip_suffix(b"\n").unwrap_or(self.text).len()
     }
 
-    pub fn write(mut self, lines: &mut LineCounter, out: &mut String) {
-        self.shown.sort_by_key(|stretch| stretch.start);
+    pub fn render(mut self) -> String {
+        let (mut out, mut lines) = (String::new(), LineCounter::new(self.text));
+        self.shown.sort_by_key(|range| range.start);
         self.marks.sort_by_key(|mark| mark.span.start);
-        let last = self.shown.iter().map(|stretch| stretch.end).max();
+        let last = self.shown.iter().map(|range| range.end).max();
         let width = 4 + lines.line_at(last.unwrap_or(0)).ilog10() as usize + 1;
-        let mut next = self.shown.first().map_or(0, |stretch| stretch.start);
-        for stretch in &self.shown {
-            if stretch.start > next {
+        let mut next = self.shown.first().map_or(0, |range| range.start);
+        for range in &self.shown {
+            if range.start > next {
                 let _ = writeln!(out, "{:>width$}", "...");
-                next = stretch.start;
+                next = range.start;
             }
-            while next <= stretch.end {
+            while next <= range.end {
                 let line = line_around(self.text, next);
                 next = line.end + 1;
-                self.write_line(lines.line_at(line.start), line, width, out);
+                self.write_line(lines.line_at(line.start), line, width, &mut out);
             }
         }
+        out
     }
 
     fn write_line(&self, number: usize, line: Range<usize>, width: usize, out: &mut String) {
-        let first = self
-            .marks
-            .partition_point(|mark| mark.span.start < line.start);
-        let past = self
-            .marks
-            .partition_point(|mark| mark.span.start <= line.end);
-        let marks = &self.marks[first..past];
-        let focus = marks
-            .iter()
-            .find(|mark| mark.symbol == '^')
-            .or(marks.first());
+        let marks_before = |offset| self.marks.partition_point(|it| it.span.start < offset);
+        let marks = &self.marks[marks_before(line.start)..marks_before(line.end + 1)];
+        let focus = marks.iter().min_by_key(|mark| mark.symbol != '^');
         let focus = focus.map_or(0, |mark| mark.span.start - line.start);
         let excerpt = Excerpt::new(&self.text[line.clone()], focus);
-        let mut row = |number: &dyn std::fmt::Display, content: &str| {
-            let _ = writeln!(
-                out,
-                "{}",
-                format!("{number:>width$} | {content}").trim_end()
-            );
-        };
-        row(&number, &excerpt.text);
-        for Mark {
-            span,
-            symbol,
-            label,
-        } in marks
-        {
-            let [start, end] =
-                [span.start, span.end].map(|at| excerpt.up_to(at - line.start).chars().count());
-            let underline = symbol.to_string().repeat(end.saturating_sub(start).max(1));
-            row(&"", &format!("{:start$}{underline} {label}", ""));
+        let mut row = |row: String| out.extend([row.trim_end(), "\n"]);
+        row(format!("{number:>width$} | {}", excerpt.text));
+        for mark in marks {
+            let column = |at: usize| excerpt.up_to(at - line.start).chars().count();
+            let (start, end) = (column(mark.span.start), column(mark.span.end));
+            let underline = mark
+                .symbol
+                .to_string()
+                .repeat(end.saturating_sub(start).max(1));
+            row(format!(
+                "{:width$} | {:start$}{underline} {}",
+                "", "", mark.label
+            ));
         }
     }
 }

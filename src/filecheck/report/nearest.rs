@@ -1,4 +1,4 @@
-//! Finds the line that came closest to a failed check, and the words that spoiled it.
+//! Finds the line that came closest to a failed check, and the words that differ.
 
 use std::ops::Range;
 
@@ -6,12 +6,13 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::visible::brief;
+use super::excerpt::brief;
+use super::listing::Mark;
 use crate::filecheck::matcher::Matcher;
-use crate::filecheck::outcome::Wanted;
+use crate::filecheck::outcome::Expected;
 use crate::filecheck::syntax::{is_blank, is_identifier};
 
-/// A guess is not worth more effort than this.
+/// The nearest line is only a hint, so the search for it is bounded.
 const BYTES_SCANNED: usize = 1 << 20;
 const WORDS_COMPARED: usize = 400;
 
@@ -46,15 +47,15 @@ fn weight(word: &Word) -> usize {
 }
 
 /// What a check was looking for, word by word.
-pub struct Sketch<'a>(Vec<Word<'a>>);
+pub struct ExpectedWords<'a>(Vec<Word<'a>>);
 
-impl<'a> Sketch<'a> {
-    pub fn new(wanted: &'a [Wanted]) -> Self {
+impl<'a> ExpectedWords<'a> {
+    pub fn new(wanted: &'a [Expected]) -> Self {
         let mut all = Vec::new();
         for part in wanted {
             match part {
-                Wanted::Text(text) => all.extend(words(text)),
-                Wanted::Wildcard(piece) => all.push(Word::Wildcard(*piece)),
+                Expected::Text(text) => all.extend(words(text)),
+                Expected::Wildcard(piece) => all.push(Word::Wildcard(*piece)),
             }
         }
         all.truncate(WORDS_COMPARED);
@@ -83,12 +84,8 @@ impl<'a> Sketch<'a> {
         best
     }
 
-    /// The stretches of `line` that disagree with the check, and what was expected of each.
-    pub fn differences(
-        &self,
-        matcher: &mut Matcher,
-        line: Range<usize>,
-    ) -> Vec<(Range<usize>, String)> {
+    /// Marks the parts of `line` that differ from the check. Wildcards are marked only if no text is.
+    pub fn differences(&self, matcher: &mut Matcher, line: Range<usize>) -> Vec<Mark> {
         let text = &matcher.input.text[line.clone()];
         let spans: Vec<_> = word_spans(text).collect();
         let actual: Vec<_> = words(text).collect();
@@ -106,17 +103,18 @@ impl<'a> Sketch<'a> {
                 ..spans[new]
                     .last()
                     .map_or(start, |last| line.start + last.end);
+            let found = &matcher.input.text[span.clone()];
             let is_at_edge = old.start == 0 || old.end == self.0.len();
             match self.0[old] {
-                [] => in_text.push((span, "not in the check".to_owned())),
+                [] => in_text.push(Mark::new(span, '^', "not in the check")),
                 [Word::Wildcard(piece)] if matcher.accepts(piece, span.clone()) => {}
                 [Word::Wildcard(_)] => {
-                    in_wildcards.push((span, "this does not fit the pattern".to_owned()))
+                    in_wildcards.push(Mark::new(span, '^', "this does not fit the pattern"))
                 }
-                ref missing if is_glued(missing, is_at_edge, &matcher.input.text[span.clone()]) => {
-                }
+                ref missing if is_inside_longer_words(missing, is_at_edge, found) => {}
                 ref missing => {
-                    in_text.extend(spell(missing).map(|text| (span, format!("expected `{text}`"))))
+                    let label = format!("expected `{}`", join_words(missing));
+                    in_text.push(Mark::new(span, '^', &label));
                 }
             }
         }
@@ -128,13 +126,13 @@ impl<'a> Sketch<'a> {
     }
 }
 
-/// Whether the words are there after all, inside longer ones: `r{{[0-9]+}}` in `r12`, say.
-fn is_glued(words: &[Word], is_at_edge: bool, text: &[u8]) -> bool {
+/// Whether the words are parts of longer words in `text`, as `r` of `r{{[0-9]+}}` is in `r12`.
+fn is_inside_longer_words(words: &[Word], is_at_edge: bool, text: &[u8]) -> bool {
     let is_inside = |word: &Word| !matches!(word, Word::Text(part) if !text.contains_str(part));
     (is_at_edge || words.iter().any(|word| weight(word) == 0)) && words.iter().all(is_inside)
 }
 
-/// For a check of one word: how much of it is left in the line's most similar word.
+/// For a check of one word: how many letters it shares with the most similar word of the line.
 fn common_letters(wanted: &[u8], line: &[u8]) -> usize {
     let similar_words = word_spans(line).filter(|span| span.len().abs_diff(wanted.len()) <= 2);
     let distances = similar_words.map(|span| match wanted.len() {
@@ -147,9 +145,9 @@ fn common_letters(wanted: &[u8], line: &[u8]) -> usize {
         .map_or(0, |distance| wanted.len() - distance)
 }
 
-/// Writes words out again. Gives `None` when they are all wildcards.
-fn spell(words: &[Word]) -> Option<String> {
-    let mut spelt = Vec::new();
+/// The words as the check has them, with `...` for a wildcard.
+fn join_words(words: &[Word]) -> String {
+    let mut joined = Vec::new();
     let mut previous_end = None;
     for word in words {
         let text = match word {
@@ -158,13 +156,10 @@ fn spell(words: &[Word]) -> Option<String> {
         };
         // Words that were side by side in the check are still side by side in memory.
         if previous_end.is_some_and(|end| end != text.as_ptr()) {
-            spelt.push(b' ');
+            joined.push(b' ');
         }
-        spelt.extend_from_slice(text);
+        joined.extend_from_slice(text);
         previous_end = Some(text.as_ptr_range().end);
     }
-    words
-        .iter()
-        .any(|word| weight(word) > 0)
-        .then(|| brief(&spelt))
+    brief(&joined)
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use bstr::ByteSlice;
 
-use super::visible::{Excerpt, brief};
-use crate::filecheck::FailedCheck;
-use crate::filecheck::input::{LineCounter, line_around};
+use super::excerpt::{Excerpt, brief};
+use crate::filecheck::lines::{LineCounter, line_around};
 use crate::filecheck::options::Options;
 use crate::filecheck::syntax::span_in;
+use crate::filecheck::verdict::FailedCheck;
+use crate::text::{caret, visible};
 
 pub struct Source<'a> {
     text: &'a [u8],
@@ -67,25 +68,33 @@ impl<'a> Source<'a> {
 
     /// An error with carets under `part`.
     pub fn error(&mut self, part: &[u8], title: &str) -> String {
+        let title = visible(title);
         let Some(span) = span_in(self.text, part) else {
-            return format!("error: {title}\n --> {}\n", self.place_of(part));
+            return format!("error: {title}\n  --> {}\n", self.place_of(part));
         };
         let line = line_around(self.text, span.start);
         let text = &self.text[line.clone()];
         // One space for a tab keeps the column right, and reads better than an escape.
-        let text = bstr::ByteSlice::replace(text.strip_suffix(b"\r").unwrap_or(text), "\t", " ");
+        let text = text.strip_suffix(b"\r").unwrap_or(text).replace("\t", " ");
         let excerpt = Excerpt::new(&text, span.start - line.start);
-        let [start, end] = [span.start, span.end].map(|at| excerpt.up_to(at - line.start).len());
-        let [start, end] = [start, end].map(|at| excerpt.text.floor_char_boundary(at));
-        let snippet = Snippet::source(&excerpt.text)
-            .path(&self.name)
-            .line_start(self.lines.line_at(span.start))
-            .annotation(AnnotationKind::Primary.span(start..end));
-        let report = [Level::ERROR.primary_title(title).element(snippet)];
-        // The excerpt is clipped already.
-        Renderer::plain()
-            .term_width(usize::from(u16::MAX))
-            .render(&report)
-            + "\n"
+        let [start, end] = [span.start, span.end].map(|at| {
+            excerpt
+                .text
+                .floor_char_boundary(excerpt.up_to(at - line.start).len())
+        });
+        let number = self.lines.line_at(span.start);
+        let column = format!(
+            "column {}",
+            self.text[line.start..span.start].chars().count() + 1
+        );
+        let quoted = caret(
+            &self.name,
+            number,
+            &excerpt.text,
+            start..end,
+            &column,
+            false,
+        );
+        format!("error: {title}\n{quoted}")
     }
 }

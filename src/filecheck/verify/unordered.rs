@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::sieve::Sieve;
-use super::{Failed, Span, Verifier};
+use super::prefilter::Prefilter;
+use super::verifier::{Failed, Span, Verifier};
 use crate::filecheck::check_file::Check;
 use crate::filecheck::directive::Kind;
 use crate::filecheck::outcome::{Event, Problem};
 
 impl<'a> Verifier<'a, '_> {
-    /// Works through `-DAG` and `-NOT` checks, and gives the end of the last `-DAG` group.
+    /// Works through `-DAG` and `-NOT` checks, and returns the end of the last `-DAG` group.
     pub(super) fn unordered(
         &mut self,
         checks: &'a [Check<'a>],
@@ -24,33 +24,33 @@ impl<'a> Verifier<'a, '_> {
                 self.nots.extend(group);
             } else {
                 let covered = self.dag_group(group, range.clone())?;
-                self.forbid(range.start..covered.start)?;
+                self.check_nots(range.start..covered.start)?;
                 range.start = covered.end;
             }
         }
         Ok(range.start)
     }
 
-    /// Gives the stretch from the group's first match to its last.
+    /// Returns the range from the group's first match to its last.
     fn dag_group(&mut self, group: &'a [Check<'a>], range: Span) -> Result<Span, Failed> {
-        let sieve = Sieve::new(self.matcher, group, range.clone());
+        let prefilter = Prefilter::new(self.matcher, group, range.clone());
         let mut taken = BTreeSet::new();
         let (mut first, mut last) = (range.end, range.start);
         // Where an identical check last began to search, so that many of them take linear time.
         let mut resume: HashMap<(&[u8], &[u8]), usize> = HashMap::default();
         for (index, check) in group.iter().enumerate() {
             let key = (check.head, check.pattern);
-            let follows_twin = group[..index]
+            let repeats_previous = group[..index]
                 .last()
                 .is_some_and(|it| (it.head, it.pattern) == key);
             let can_resume = !self.matcher.file.has_substitutions(check)
-                && (follows_twin || self.matcher.file.is_plain_text(check));
+                && (repeats_previous || self.matcher.file.is_plain_text(check));
             let start = resume
                 .get(&key)
                 .filter(|_| can_resume)
                 .unwrap_or(&range.start);
-            let from = sieve.earliest_start(index);
-            let (start, found) = self.untaken_match(check, &range, *start, from, &taken)?;
+            let from = prefilter.earliest_start(index);
+            let (start, found) = self.non_overlapping_match(check, &range, *start, from, &taken)?;
             resume.insert(key, start);
             (first, last) = (first.min(found.start), last.max(found.end));
             if !self.matcher.options.allow_dag_overlap {
@@ -60,8 +60,8 @@ impl<'a> Verifier<'a, '_> {
         Ok(first..last)
     }
 
-    /// Gives where the successful search began, and its match. `taken` holds (end, start) pairs.
-    fn untaken_match(
+    /// Returns where the successful search began, and its match. `taken` holds (end, start) pairs.
+    fn non_overlapping_match(
         &mut self,
         check: &'a Check<'a>,
         range: &Span,
@@ -71,7 +71,7 @@ impl<'a> Verifier<'a, '_> {
     ) -> Result<(usize, Span), Failed> {
         let mut problem = Problem::NotFound;
         while let Some(found) = self.search(check, start..range.end, from.max(start))? {
-            self.bind(check, &(start..range.end))?;
+            self.store_captures(check, &(start..range.end))?;
             match taken.range((found.start + 1, 0)..).next() {
                 Some(&(end, other_start)) if other_start < found.end => start = end,
                 _ => {
@@ -80,27 +80,27 @@ impl<'a> Verifier<'a, '_> {
                 }
             }
             self.remark(check, Event::Discarded, &found);
-            problem = Problem::Taken(found);
+            problem = Problem::Overlapping(found);
         }
         Err(self.fail(check, problem, range.clone()))
     }
 
     /// Reports every waiting `-NOT` that matches in `range`.
-    pub(super) fn forbid(&mut self, range: Span) -> Result<(), Failed> {
+    pub(super) fn check_nots(&mut self, range: Span) -> Result<(), Failed> {
         if self.nots.is_empty() {
             return Ok(());
         }
-        let sieve = Sieve::new(self.matcher, &self.nots, range.clone());
+        let prefilter = Prefilter::new(self.matcher, &self.nots, range.clone());
         let mut result = Ok(());
         for index in 0..self.nots.len() {
             let check = self.nots[index];
-            let from = sieve.earliest_start(index).max(range.start);
+            let from = prefilter.earliest_start(index).max(range.start);
             match self.search(check, range.clone(), from) {
                 Ok(None) => self.remark(check, Event::Absent, &range),
                 Ok(Some(found)) => {
                     result = Err(self.fail(check, Problem::Forbidden(found), range.clone()))
                 }
-                Err(Failed) if self.outcome.is_halted() => return Err(Failed),
+                Err(Failed) if self.outcome.is_aborted() => return Err(Failed),
                 Err(Failed) => result = Err(Failed),
             }
         }

@@ -1,10 +1,10 @@
-//! One pass over the input on behalf of many checks that would each make their own.
+//! Finds in one pass where each of many checks can first match, so that none scans all the input.
 
 use std::borrow::Borrow;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use crate::filecheck::check_file::Check;
 use crate::filecheck::matcher::Matcher;
@@ -13,14 +13,14 @@ use crate::filecheck::matcher::Matcher;
 const MIN_CHECKS: usize = 100;
 const MIN_BYTES: usize = 32 << 10;
 
-/// More of a needle than this would rule out little more, and makes the automaton larger.
+/// Longer needles would filter little better, and make the automaton larger.
 const NEEDLE_LENGTH: usize = 48;
 
 /// For each check, a position before which it cannot match.
 #[derive(Default)]
-pub struct Sieve(Vec<usize>);
+pub struct Prefilter(Vec<usize>);
 
-impl Sieve {
+impl Prefilter {
     pub fn new<'a>(
         matcher: &mut Matcher,
         checks: &[impl Borrow<Check<'a>>],
@@ -29,21 +29,19 @@ impl Sieve {
         if checks.len() < MIN_CHECKS || range.len() < MIN_BYTES {
             return Self::default();
         }
-        let mut needles = HashMap::default();
+        let mut needles = IndexSet::new();
         let needle_ids: Vec<Option<usize>> = checks
             .iter()
             .map(|check| {
-                let needle = steady_needle(matcher, check.borrow())?;
-                let next_id = needles.len();
-                Some(*needles.entry(needle).or_insert(next_id))
+                Some(
+                    needles
+                        .insert_full(required_text(matcher, check.borrow())?)
+                        .0,
+                )
             })
             .collect();
-        let mut ordered = vec![&[][..]; needles.len()];
-        for (needle, &id) in &needles {
-            ordered[id] = needle;
-        }
         let text = matcher.input.haystack(range.clone()).folded;
-        let Some(lines) = first_lines(&ordered, text) else {
+        let Some(lines) = first_lines(&needles, text) else {
             return Self::default();
         };
         let starts = needle_ids
@@ -57,8 +55,8 @@ impl Sieve {
     }
 }
 
-/// Text that is on the line of every match, whatever values the variables come to have.
-fn steady_needle(matcher: &mut Matcher, check: &Check) -> Option<Vec<u8>> {
+/// Text that is on the line of every match, whatever the values of variables.
+fn required_text(matcher: &mut Matcher, check: &Check) -> Option<Vec<u8>> {
     if matcher.file.has_substitutions(check) {
         return None;
     }
@@ -69,7 +67,7 @@ fn steady_needle(matcher: &mut Matcher, check: &Check) -> Option<Vec<u8>> {
 }
 
 /// For each needle, the start of the first line that holds it, or else the end of the text.
-fn first_lines(needles: &[&[u8]], text: &[u8]) -> Option<Vec<usize>> {
+fn first_lines(needles: &IndexSet<Vec<u8>>, text: &[u8]) -> Option<Vec<usize>> {
     let automaton = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::ContiguousNFA))
         .build(needles)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::{BigInt, Sign};
 
-use crate::filecheck::limits::{Halt, NUMBER_SIZE};
+use super::limits::{Abort, NUMBER_SIZE};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Digits {
@@ -18,14 +18,14 @@ pub enum Digits {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Format {
     pub digits: Digits,
-    /// The least number of digits.
+    /// The minimum number of digits.
     pub precision: usize,
     /// Whether `0x` comes first.
     pub prefixed: bool,
 }
 
 impl Format {
-    pub(super) fn is_hex(self) -> bool {
+    pub fn is_hex(self) -> bool {
         matches!(self.digits, Digits::LowerHex | Digits::UpperHex)
     }
 
@@ -48,7 +48,7 @@ impl Format {
         }
     }
 
-    /// Gives `None` for a negative value in a format without a sign.
+    /// Returns `None` for a negative value in a format without a sign.
     pub fn write(self, value: &BigInt) -> Option<String> {
         let sign = match (value.sign(), self.digits) {
             (Sign::Minus, Digits::Signed) => "-",
@@ -64,7 +64,7 @@ impl Format {
     }
 
     /// The value of text that is known to be in this format.
-    pub fn read(self, text: &[u8]) -> Result<Option<BigInt>, Halt> {
+    pub fn read(self, text: &[u8]) -> Result<Option<BigInt>, Abort> {
         NUMBER_SIZE.check(text.len())?;
         let digits = text.get(self.prefix().len()..).unwrap_or_default();
         let radix = if self.is_hex() { 16 } else { 10 };

@@ -1,31 +1,12 @@
-//! Makes arbitrary bytes safe and short enough to show.
+//! Shortens long lines for messages, and keeps track of where their bytes end up.
 
 use std::ops::Range;
+
+use crate::text::visible;
 
 /// How many bytes of a long line are shown, and how many of them come before the point of interest.
 const WIDTH: usize = 160;
 const LEAD: usize = 60;
-
-/// Spells out control characters and bytes that are not UTF-8.
-pub fn visible(bytes: &[u8]) -> String {
-    let mut shown = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            let reorders_text =
-                matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            match character {
-                '\t' | '\r' | '\n' => shown.extend(character.escape_default()),
-                '\0'..='\x1f' | '\x7f' => shown += &format!("\\x{:02x}", u32::from(character)),
-                _ if character.is_control() || reorders_text => {
-                    shown.extend(character.escape_unicode())
-                }
-                _ => shown.push(character),
-            }
-        }
-        shown += &chunk.invalid().escape_ascii().to_string();
-    }
-    shown
-}
 
 /// The start of `bytes`, for quoting in a sentence.
 pub fn brief(bytes: &[u8]) -> String {

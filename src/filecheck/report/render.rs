@@ -1,0 +1,89 @@
+//! Puts the remarks, the failures and the dump of one call together.
+
+use std::fmt::Write;
+
+use super::dump::{annotated_input, describe};
+use super::excerpt::brief;
+use super::explain::{FAILURES_IN_FULL, evidence, summary};
+use super::listing::{Listing, Mark};
+use super::source::Source;
+use crate::filecheck::lines::LineCounter;
+use crate::filecheck::matcher::Matcher;
+use crate::filecheck::options::DumpInput;
+use crate::filecheck::outcome::{Failure, Outcome, Problem};
+use crate::filecheck::verdict::Verdict;
+
+pub fn report(
+    matcher: &mut Matcher,
+    source: &mut Source,
+    input_name: &str,
+    outcome: &Outcome,
+) -> Verdict {
+    let (dump, status) = (matcher.options.dump(), outcome.status());
+    let (mut out, mut failures) = (String::new(), Vec::new());
+    let mut lines = LineCounter::new(&matcher.input.text);
+    for remark in outcome.remarks.iter().filter(|_| dump == DumpInput::Never) {
+        let (place, name) = (
+            source.place_of(remark.check.marked_text()),
+            remark.check.name(),
+        );
+        let (what, line) = (describe(remark.event).1, lines.line_at(remark.range.start));
+        _ = writeln!(out, "remark: {place}: {name}: {what} ({input_name}:{line})");
+    }
+    for (index, failure) in outcome.failures.iter().enumerate() {
+        let (part, summary) = (failure.check.marked_text(), summary(matcher, failure));
+        failures.extend(source.failed_check(part, &summary));
+        if index >= FAILURES_IN_FULL {
+            _ = writeln!(out, "error: {}: {summary}", source.place_of(part));
+            continue;
+        }
+        out += &source.error(part, &summary);
+        if !matches!(failure.problem, Problem::EvalError(_) | Problem::Aborted(_)) {
+            out += &searched_lines(matcher, failure, input_name);
+        }
+        for (id, value) in &failure.values {
+            let name = matcher.file.patterns.variables.name(*id);
+            _ = writeln!(out, "  with {} = `{}`", brief(name), brief(value));
+        }
+        out.push('\n');
+    }
+    if dump == DumpInput::Always || (dump == DumpInput::Fail && status == 1) {
+        let listing = annotated_input(matcher, source, outcome);
+        _ = write!(out, "annotated input ({input_name}):\n{listing}");
+    }
+    if out.ends_with("\n\n") {
+        out.pop();
+    }
+    Verdict {
+        status,
+        stdout: Vec::new(),
+        stderr: out.into_bytes(),
+        failures,
+    }
+}
+
+/// The start and end of the input that a failed check searched, and the lines that explain why.
+fn searched_lines(matcher: &mut Matcher, failure: &Failure, input_name: &str) -> String {
+    let text = &matcher.input.text;
+    let mut listing = Listing::new(text);
+    let [start, end] =
+        [failure.searched.start, failure.searched.end].map(|at| at.min(listing.last_offset()));
+    listing.show(start..start, 0, 2);
+    listing.show(end..end, 0, 0);
+    if start > 0 {
+        listing
+            .marks
+            .push(Mark::new(start..start, '-', "the search starts here"));
+    }
+    for mark in evidence(matcher, failure) {
+        let at = mark.span.start;
+        listing.show(at..at, usize::from(at > start), 1);
+        listing.marks.push(mark);
+    }
+    let mut counter = LineCounter::new(text);
+    let lines = match [start, end].map(|at| counter.line_at(at)) {
+        [first, last] if first == last => format!("line {first}"),
+        [first, last] => format!("lines {first} to {last}"),
+    };
+    format!("  searched {lines} of {input_name}:\n{}", listing.render())
+}
