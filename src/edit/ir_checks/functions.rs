@@ -2,18 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::Run;
 use super::module::{Function, without_comment};
 use super::patterns::{Patterns, literal};
+use super::run::Run;
 use super::values::{Context, Line, Value};
 
 /// The function as every RUN line with this prefix printed it, if they all did and they agree.
-pub fn agreed<'r, 'a>(runs: &'r [Run<'a>], prefix: &str, name: &str) -> Option<&'r Function<'a>> {
+pub fn common_function<'r, 'a>(
+    runs: &'r [Run<'a>],
+    prefix: &str,
+    name: &str,
+) -> Option<&'r Function<'a>> {
     let sharing = runs.iter().filter(|run| run.uses(prefix));
     let mut versions = sharing.map(|run| run.module.function(name));
     let last = versions.next_back()??;
     versions
-        .all(|other| other.is_some_and(|other| same_checks_fit(last, other)))
+        .all(|other| other.is_some_and(|other| have_same_checks(last, other)))
         .then_some(last)
 }
 
@@ -51,7 +55,7 @@ pub fn checks(
         ..3 => ("", signature.as_str()),
         3.. => signature.split_at("(".len()),
     };
-    let name = literal(function.header.spelling);
+    let name = literal(function.header.printed_name);
     check("-LABEL: ", &format!("{keyword}@{name}{in_label}"));
     if !after_label.is_empty() {
         check("-SAME: ", after_label);
@@ -78,8 +82,8 @@ fn lines<'f>(function: &'f Function) -> impl Iterator<Item = &'f str> {
     std::iter::once(signature).chain(function.body.iter().map(|line| &**line))
 }
 
-/// Whether the two differ at most in what they call their arguments.
-fn same_checks_fit(one: &Function, other: &Function) -> bool {
+/// Whether the two differ at most in the names of their arguments.
+fn have_same_checks(one: &Function, other: &Function) -> bool {
     one == other
         || (one.attributes == other.attributes
             && one.header.result == other.header.result

@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::Run;
 use super::module::{Definition, Section, without_comment};
 use super::options::{CheckGlobals, Options};
 use super::patterns::{Captured, Patterns};
+use super::run::Run;
+use super::values::digits;
 
 /// The line above and below a block of these checks.
-pub const FENCE: &str = ";.";
+pub const SEPARATOR: &str = ";.";
 
 pub const BEFORE_FUNCTIONS: [Section; 2] = [Section::NumberedGlobals, Section::NamedGlobals];
 pub const AFTER_FUNCTIONS: [Section; 2] = [Section::Attributes, Section::Metadata];
@@ -25,10 +26,10 @@ static VOLATILE: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
         .map(|(pattern, with)| (Regex::new(pattern).expect("the pattern is valid"), with))
 });
 
-/// Check lines, each with the place in the module of what it checks.
+/// Check lines, each with the offset of its definition in the module.
 type Block = Vec<(usize, String)>;
 
-/// The fenced blocks of checks for these sections, or nothing.
+/// The checks for these sections, in blocks between separators.
 pub fn checks(
     sections: [Section; 2],
     runs: &[Run],
@@ -49,7 +50,12 @@ pub fn checks(
                     scope,
                     options,
                 };
-                let block = block(agreed(runs, prefix, section), section, prefix, patterns);
+                let block = block(
+                    definitions_for(runs, prefix, section),
+                    section,
+                    prefix,
+                    patterns,
+                );
                 if block.is_empty() {
                     continue;
                 }
@@ -71,14 +77,14 @@ pub fn checks(
         }
     }
     if !out.is_empty() {
-        out.extend([FENCE, "\n"]);
+        out.extend([SEPARATOR, "\n"]);
     }
     out
 }
 
 fn close(block: &mut Block, out: &mut String) {
     if !block.is_empty() {
-        out.extend([FENCE, "\n"]);
+        out.extend([SEPARATOR, "\n"]);
         out.extend(block.drain(..).sorted().map(|(_, check)| check));
     }
 }
@@ -87,14 +93,18 @@ fn close(block: &mut Block, out: &mut String) {
 ///
 /// It is when its RUN lines printed them in the same place, or when the last of those lines has no
 /// later prefix to leave them to.
-fn agreed<'r, 'a>(runs: &'r [Run<'a>], prefix: &str, section: Section) -> &'r [Definition<'a>] {
+fn definitions_for<'r, 'a>(
+    runs: &'r [Run<'a>],
+    prefix: &str,
+    section: Section,
+) -> &'r [Definition<'a>] {
     let mut sharing = runs.iter().filter(|run| run.uses(prefix));
     let Some(last) = sharing.next_back() else {
         return &[];
     };
     let definitions = last.module.definitions(section);
-    let is_last_resort = last.prefixes.last().is_some_and(|own| own == prefix);
-    if is_last_resort || sharing.all(|run| run.module.definitions(section) == definitions) {
+    let is_last_prefix = last.prefixes.last().is_some_and(|own| own == prefix);
+    if is_last_prefix || sharing.all(|run| run.module.definitions(section) == definitions) {
         definitions
     } else {
         &[]
@@ -111,13 +121,13 @@ fn block(all: &[Definition], section: Section, prefix: &str, mut patterns: Patte
     let wanted = chosen.iter().filter(|it| options.wants_global(it.text));
     wanted
         .map(|definition| {
-            let pattern = stable(patterns.definition(without_comment(definition.text)));
+            let pattern = mask_volatile(patterns.definition(without_comment(definition.text)));
             (definition.offset, format!("; {prefix}: {pattern}\n"))
         })
         .collect()
 }
 
-/// The metadata nodes that `roots` lead to, in their printed order.
+/// The metadata nodes that are reachable from `roots`, in their printed order.
 fn reachable<'a: 'r, 'r>(
     nodes: &[Definition<'a>],
     roots: impl Iterator<Item = &'r str>,
@@ -138,15 +148,12 @@ fn reachable<'a: 'r, 'r>(
 
 fn node_ids(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices('!').filter_map(|(at, _)| {
-        let digits = text[at + 1..]
-            .bytes()
-            .take_while(u8::is_ascii_digit)
-            .count();
+        let digits = digits(&text[at + 1..]);
         (digits > 0).then(|| &text[at..=at + digits])
     })
 }
 
-fn stable(pattern: String) -> String {
+fn mask_volatile(pattern: String) -> String {
     // Most definitions have neither, and most tests need not compile the expressions at all.
     if !pattern.contains(" version ") && !pattern.contains("!DIFile(") {
         return pattern;

@@ -9,8 +9,8 @@ use super::values::{Line, Local, Value};
 pub struct Locals<'a> {
     values: Vec<Capture<'a>>,
     by_key: HashMap<(&'a str, bool), usize>,
-    /// The name that each variable would like to have.
-    pub wanted: Vec<String>,
+    /// The name that each variable gets unless it is in use or the old checks had another.
+    pub default_names: Vec<String>,
 }
 
 /// How one value is captured.
@@ -19,8 +19,8 @@ pub struct Capture<'a> {
     /// Its first and last mention, counting all the mentions in the function.
     span: (usize, usize),
     /// The text around the name that every mention has. It goes inside the variable.
-    pub lead: &'static str,
-    pub trail: &'static str,
+    pub text_before: &'static str,
+    pub text_after: &'static str,
     pub variable: usize,
 }
 
@@ -32,20 +32,20 @@ impl<'a> Locals<'a> {
                 locals.mention(*local, position);
             }
         }
-        locals.allot_variables(clash_prefix);
+        locals.assign_variables(clash_prefix);
         locals
     }
 
-    /// For a value in one of the lines that this was made of.
+    /// `local` must be from the lines that were given to [`Locals::of`].
     pub fn capture(&self, local: &Local<'a>) -> &Capture<'a> {
         &self.values[self.by_key[&key(local)]]
     }
 
-    /// The variables of the values that have a name in the IR, not a number, and what they want.
+    /// The variables of the values that have a name in the IR, not a number, with their default names.
     pub fn named(&self) -> impl Iterator<Item = (usize, &str)> {
         let has_name = |capture: &&Capture| capture.first.name.parse::<u64>().is_err();
         let variables = self.values.iter().filter(has_name).map(|it| it.variable);
-        variables.map(|variable| (variable, self.wanted[variable].as_str()))
+        variables.map(|variable| (variable, self.default_names[variable].as_str()))
     }
 
     fn mention(&mut self, local: Local<'a>, position: usize) {
@@ -54,38 +54,38 @@ impl<'a> Locals<'a> {
             return self.values.push(Capture {
                 first: local,
                 span: (position, position),
-                lead: local.lead,
-                trail: local.trail,
+                text_before: local.text_before,
+                text_after: local.text_after,
                 variable: 0,
             });
         };
         capture.span.1 = position;
-        if capture.lead != local.lead {
-            capture.lead = "";
+        if capture.text_before != local.text_before {
+            capture.text_before = "";
         }
-        if capture.trail != local.trail {
-            capture.trail = "";
+        if capture.text_after != local.text_after {
+            capture.text_after = "";
         }
     }
 
-    /// `%a.b` and `%A_B` want the same name. They share one variable if the first is done with it
-    /// before the second appears, which is harmless and is what existing tests do.
-    fn allot_variables(&mut self, clash_prefix: &str) {
-        let mut holders = HashMap::<String, (usize, usize)>::new();
+    /// `%a.b` and `%A_B` have the same default name. As in existing tests, they share one variable
+    /// if the last use of the first comes before the second appears.
+    fn assign_variables(&mut self, clash_prefix: &str) {
+        let mut users_of_name = HashMap::<String, (usize, usize)>::new();
         for capture in &mut self.values {
             let spelled = match key(&capture.first) {
                 (name, true) => &format!("dot{}", &name[1..]),
                 (name, false) => name,
             };
-            let name = names::natural(spelled, capture.first.stem(), clash_prefix);
-            capture.variable = match holders.get(&name) {
+            let name = names::default_name(spelled, capture.first.base_name(), clash_prefix);
+            capture.variable = match users_of_name.get(&name) {
                 Some(&(variable, last_mention)) if last_mention < capture.span.0 => variable,
-                _ => self.wanted.len(),
+                _ => self.default_names.len(),
             };
-            if capture.variable == self.wanted.len() {
-                self.wanted.push(name.clone());
+            if capture.variable == self.default_names.len() {
+                self.default_names.push(name.clone());
             }
-            holders.insert(name, (capture.variable, capture.span.1));
+            users_of_name.insert(name, (capture.variable, capture.span.1));
         }
     }
 }
@@ -99,6 +99,6 @@ impl Capture<'_> {
 /// The name, and whether it is written `%.x`. The format calls that `DOTX` but the label `.x:`
 /// `_X`, so they have to be two values.
 fn key<'a>(local: &Local<'a>) -> (&'a str, bool) {
-    let is_dotted = !local.lead.is_empty() && local.name.starts_with('.');
+    let is_dotted = !local.text_before.is_empty() && local.name.starts_with('.');
     (local.name, is_dotted)
 }

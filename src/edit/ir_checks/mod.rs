@@ -12,18 +12,17 @@ mod names;
 mod note;
 mod options;
 mod patterns;
+mod run;
 mod source;
 mod values;
 mod writer;
-
-#[cfg(test)]
-mod tests;
 
 use bstr::ByteSlice;
 
 pub use note::{Origin, origin};
 
 use module::Module;
+use run::Run;
 use source::Source;
 use writer::Writer;
 
@@ -47,7 +46,7 @@ pub fn tool(test: &[u8]) -> Option<String> {
     note::options(test).ok()?.tool
 }
 
-/// The test with its checks for these prefixes written anew and its NOTE line in place.
+/// The test with its checks for these prefixes regenerated and its NOTE line in place.
 ///
 /// Every line that is not a check is kept as it was. The error is a one-line reason for the user.
 pub fn regenerate(test: &[u8], outputs: &[ToolOutput]) -> Result<Vec<u8>, String> {
@@ -63,23 +62,4 @@ pub fn regenerate(test: &[u8], outputs: &[ToolOutput]) -> Result<Vec<u8>, String
     let prefixes = outputs.iter().flat_map(|output| &output.prefixes);
     let source = Source::read(test, &prefixes.map(String::as_str).collect(), &options)?;
     Writer::new(&runs, &source, &options).write(test)
-}
-
-/// A RUN line, with its output taken apart.
-struct Run<'a> {
-    command: &'a str,
-    prefixes: &'a [String],
-    module: Module<'a>,
-}
-
-impl<'a> Run<'a> {
-    fn uses(&self, prefix: &str) -> bool {
-        self.prefixes.iter().any(|own| own == prefix)
-    }
-
-    /// Each prefix, with the list up to and including it: the prefixes whose variables it may use.
-    fn scopes(&self) -> impl Iterator<Item = (&'a str, &'a [String])> + use<'a> {
-        let prefixes = self.prefixes;
-        (0..prefixes.len()).map(move |at| (prefixes[at].as_str(), &prefixes[..=at]))
-    }
 }

@@ -1,4 +1,4 @@
-//! Takes printed IR apart into functions and global definitions.
+//! Splits printed IR into functions and global definitions.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -30,7 +30,7 @@ pub struct Header<'a> {
     /// Linkage, return type and so on.
     pub result: &'a str,
     /// The name as printed, with its quotes.
-    pub spelling: &'a str,
+    pub printed_name: &'a str,
     /// Everything from the opening parenthesis on.
     pub signature: &'a str,
 }
@@ -64,7 +64,7 @@ impl<'a> Module<'a> {
                 functions.extend(open.take());
             } else if let Some(function) = &mut open {
                 if options.wants_instruction(line) {
-                    function.body.push(tidy(line, options));
+                    function.body.push(normalize(line, options));
                 }
             } else if let Some(section) = Section::of(line) {
                 let definition = Definition { offset, text: line };
@@ -92,7 +92,7 @@ impl<'a> Module<'a> {
         let Some(&at) = self.by_name.get(name).filter(|&&at| at > 0) else {
             return false;
         };
-        let call = format!("@{}(", self.functions[at].header.spelling);
+        let call = format!("@{}(", self.functions[at].header.printed_name);
         self.functions[at - 1]
             .body
             .iter()
@@ -134,11 +134,11 @@ impl<'a> Header<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let rest = line.trim_start().strip_prefix("define")?;
         let (result, rest) = rest.strip_prefix([' ', '\t'])?.split_once('@')?;
-        let (spelling, rest) = rest.split_at(symbol_length(rest)?);
+        let (printed_name, rest) = rest.split_at(symbol_length(rest)?);
         let signature = rest.trim();
         signature.starts_with('(').then_some(Self {
             result: result.trim_start(),
-            spelling,
+            printed_name,
             signature,
         })
     }
@@ -147,9 +147,9 @@ impl<'a> Header<'a> {
         Self::parse(line).filter(|header| header.signature.ends_with('{'))
     }
 
-    /// The name without quotes, which LLVM adds and removes as it sees fit.
+    /// The name without quotes, which LLVM adds and removes as needed.
     pub fn name(&self) -> &'a str {
-        self.spelling.trim_matches('"')
+        self.printed_name.trim_matches('"')
     }
 }
 
@@ -187,8 +187,8 @@ pub fn without_comment(line: &str) -> &str {
         .map_or(line, |(code, _)| code.trim_end())
 }
 
-/// A line of a body without what FileCheck, or the test's author, does not care about.
-fn tidy<'a>(line: &'a str, options: &Options) -> Cow<'a, str> {
+/// A line of a body without its comment, repeated blanks and, if asked, attribute groups.
+fn normalize<'a>(line: &'a str, options: &Options) -> Cow<'a, str> {
     let mut line = line.trim_end();
     while options.scrub_attributes
         && let Some((before, group)) = line.rsplit_once('#')

@@ -1,6 +1,6 @@
 //! Chooses the names of a function's FileCheck variables.
 //!
-//! A variable keeps the name that it had in the old checks wherever the two can be lined up, so
+//! A variable keeps the name that it had in the old checks wherever an old line matches a new one, so
 //! that one new instruction does not renumber every `TMP` after it.
 
 use std::collections::{HashMap, HashSet};
@@ -10,39 +10,35 @@ use itertools::Itertools;
 use regex::Regex;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-/// Names settled in one round tell look-alike lines apart in the next. Few need more than two.
+/// Names chosen in one round help to tell similar lines apart in the next. Few need more than two.
 const ROUNDS: usize = 4;
 
-/// Stands for a variable in a [`Shape`].
-pub const HOLE: char = '\0';
+/// Stands for a variable in a [`Template`].
+pub const PLACEHOLDER: char = '\0';
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\[\[[A-Za-z_][A-Za-z0-9_]*(?::.*?)?\]\]").expect("the pattern is valid")
 });
 
 /// A check with its variables taken out.
-pub struct Shape<V> {
+pub struct Template<V> {
     pub text: String,
     pub variables: Vec<V>,
 }
 
 /// A new check. Its local variables are given by index, and its global ones are `None`.
-pub type NewShape = Shape<Option<usize>>;
+pub type NewTemplate = Template<Option<usize>>;
 
-/// The variable name that an IR name suggests. A number goes after `stem`.
-pub fn natural(name: &str, stem: &str, clash_prefix: &str) -> String {
+/// The variable name that an IR name suggests. A number goes after `base_name`.
+pub fn default_name(name: &str, base_name: &str, clash_prefix: &str) -> String {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let upper = name.to_ascii_uppercase();
-    let prefix = match upper.strip_prefix(stem) {
+    let prefix = match upper.strip_prefix(base_name) {
         Some(number) if is_number(number) => clash_prefix,
-        _ if upper.starts_with(|c: char| c.is_ascii_digit()) => stem,
+        _ if upper.starts_with(|c: char| c.is_ascii_digit()) => base_name,
         _ => "",
     };
-    let legal = |c: char| match c.is_ascii_alphanumeric() {
-        true => c.to_ascii_uppercase(),
-        false => '_',
-    };
-    prefix.chars().chain(upper.chars()).map(legal).collect()
+    (prefix.to_ascii_uppercase() + &upper).replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
 #[derive(Clone)]
@@ -60,7 +56,7 @@ impl Names {
     }
 
     /// Gives the variable this name, unless it has one or the name is in use.
-    pub fn offer(&mut self, variable: usize, name: &str) -> bool {
+    pub fn try_assign(&mut self, variable: usize, name: &str) -> bool {
         let accepted = self.chosen[variable].is_none() && self.taken.insert(name.to_owned());
         if accepted {
             self.chosen[variable] = Some(name.to_owned());
@@ -68,56 +64,64 @@ impl Names {
         accepted
     }
 
-    /// Takes over the names of the old checks that have a counterpart among the new.
+    /// Reuses the names of the old checks that have a counterpart among the new.
     ///
     /// `from_ir` are the names that the IR itself has for some variables. If the checks changed
     /// and had these names already, they stay with their values rather than with their places, or
     /// swapped operands would swap names.
-    pub fn inherit<'n>(
+    pub fn reuse_old_names<'n>(
         &mut self,
         old: &[String],
-        new: &[NewShape],
+        new: &[NewTemplate],
         from_ir: impl Iterator<Item = (usize, &'n str)>,
         is_free: impl Fn(&str) -> bool,
     ) {
-        let old: Vec<_> = old.iter().map(|check| shape_of(check)).collect();
+        let old: Vec<_> = old.iter().map(|check| parse_template(check)).collect();
         let mut trial = self.clone();
-        let is_unchanged = |(old, new): (&Shape<&str>, &NewShape)| {
-            old.text == new.text.trim() && trial.adopt(&old.variables, &new.variables, &is_free)
+        let is_unchanged = |(old, new): (&Template<&str>, &NewTemplate)| {
+            old.text == new.text.trim()
+                && trial.reuse_line_names(&old.variables, &new.variables, &is_free)
         };
         if old.len() == new.len() && std::iter::zip(&old, new).all(is_unchanged) {
             *self = trial;
             return;
         }
-        let old_names: HashSet<_> = old.iter().flat_map(|shape| &shape.variables).collect();
+        let old_names: HashSet<_> = old
+            .iter()
+            .flat_map(|template| &template.variables)
+            .collect();
         for (variable, name) in from_ir {
             if old_names.contains(&name) && is_free(name) {
-                self.offer(variable, name);
+                self.try_assign(variable, name);
             }
         }
         for _ in 0..ROUNDS {
-            let settled = self.taken.len();
-            if settled == self.chosen.len() {
+            let chosen_before = self.taken.len();
+            if chosen_before == self.chosen.len() {
                 break;
             }
-            for (old_at, new_at) in self.line_up(&old, new) {
-                self.adopt(&old[old_at].variables, &new[new_at].variables, &is_free);
+            for (old_at, new_at) in self.matching_lines(&old, new) {
+                self.reuse_line_names(&old[old_at].variables, &new[new_at].variables, &is_free);
             }
-            if settled == self.taken.len() {
+            if chosen_before == self.taken.len() {
                 break;
             }
         }
     }
 
-    /// Every variable's name. One that has none yet gets the one it wants, or a numbered variant.
-    pub fn finish(mut self, wanted: &[String], is_free: impl Fn(&str) -> bool) -> Vec<String> {
-        for (variable, name) in wanted.iter().enumerate() {
+    /// Every variable's name. One that has none yet gets its default, or a numbered variant.
+    pub fn finish(
+        mut self,
+        default_names: &[String],
+        is_free: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        for (variable, name) in default_names.iter().enumerate() {
             if is_free(name) {
-                self.offer(variable, name);
+                self.try_assign(variable, name);
             }
         }
         let mut next_numbers = HashMap::<&str, u64>::new();
-        for (variable, name) in wanted.iter().enumerate() {
+        for (variable, name) in default_names.iter().enumerate() {
             while self.chosen[variable].is_none() {
                 let base = name.trim_end_matches(|c: char| c.is_ascii_digit());
                 let own_number = name[base.len()..].parse::<u32>().unwrap_or(1);
@@ -125,15 +129,15 @@ impl Names {
                 *number = (*number + 1).max(own_number.into());
                 let variant = format!("{base}{number}");
                 if is_free(&variant) {
-                    self.offer(variable, &variant);
+                    self.try_assign(variable, &variant);
                 }
             }
         }
         self.chosen.into_iter().flatten().collect()
     }
 
-    /// Pairs of old and new checks that are the same but for names not yet settled.
-    fn line_up(&self, old: &[Shape<&str>], new: &[NewShape]) -> Vec<(usize, usize)> {
+    /// Pairs of old and new checks that are equal, apart from names not yet chosen.
+    fn matching_lines(&self, old: &[Template<&str>], new: &[NewTemplate]) -> Vec<(usize, usize)> {
         let mut ids = HashMap::new();
         let mut id_of = |key| {
             let unused = ids.len();
@@ -150,8 +154,8 @@ impl Names {
             .collect()
     }
 
-    /// Takes all of one line's names or none: a contradiction means that it only looked alike.
-    fn adopt(
+    /// Reuses all of one line's names or none: a conflict means that the lines do not correspond.
+    fn reuse_line_names(
         &mut self,
         old: &[&str],
         new: &[Option<usize>],
@@ -170,27 +174,27 @@ impl Names {
             && pairs.iter().map(|(_, name)| name).all_unique();
         if is_consistent {
             for (variable, name) in pairs {
-                self.offer(variable, name);
+                self.try_assign(variable, name);
             }
         }
         is_consistent
     }
 }
 
-impl<V> Shape<V> {
+impl<V> Template<V> {
     fn key<N>(&self, name: impl Fn(&V) -> N) -> (&str, Vec<N>) {
         (self.text.trim(), self.variables.iter().map(name).collect())
     }
 }
 
-fn shape_of(check: &str) -> Shape<&str> {
+fn parse_template(check: &str) -> Template<&str> {
     let (mut text, mut variables, mut done) = (String::new(), Vec::new(), 0);
     for found in VARIABLE.find_iter(check) {
         text.push_str(&check[done..found.start()]);
-        text.push(HOLE);
+        text.push(PLACEHOLDER);
         variables.extend(found.as_str()[2..].split([':', ']']).next());
         done = found.end();
     }
     text.push_str(&check[done..]);
-    Shape { text, variables }
+    Template { text, variables }
 }

@@ -11,7 +11,7 @@ pub const LATEST_VERSION: u8 = 5;
 pub enum CheckGlobals {
     #[default]
     None,
-    /// Only those that the functions' checks lead to.
+    /// Only the metadata that is reachable from the functions' checks.
     Smart,
     All,
 }
@@ -92,7 +92,7 @@ impl Options {
                     self.global_names.push(compile(name, &definition)?);
                 }
             }
-            // These have no bearing on the checks.
+            // These do not affect the checks.
             ("-v" | "--verbose" | "-u" | "--update-only" | "--force-update", []) => {}
             _ => {
                 let given = format!("{name} {}", values.join(" "));

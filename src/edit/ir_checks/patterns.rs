@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::locals::Locals;
-use super::names::{self, HOLE, Names, NewShape};
+use super::names::{self, Names, NewTemplate, PLACEHOLDER};
 use super::options::Options;
 use super::values::{Context, Global, Line, Value};
 
@@ -33,7 +33,7 @@ type Mention = (String, bool);
 impl Patterns<'_> {
     /// The globals that earlier checks in scope have captured.
     pub fn captured_ids(&self) -> impl Iterator<Item = &str> {
-        let ids = self.visible().flat_map(|defined| defined.by_id.keys());
+        let ids = self.in_scope().flat_map(|defined| defined.by_id.keys());
         ids.map(String::as_str)
     }
 
@@ -56,19 +56,21 @@ impl Patterns<'_> {
         let locals = Locals::of(&lines, &self.options.name_prefix);
 
         let used_here: HashSet<_> = globals.iter().map(|(name, _)| name.as_str()).collect();
-        let mut names = Names::new(locals.wanted.len());
-        let mut shapes = lines.iter().map(|line| shape(line, &locals));
+        let mut names = Names::new(locals.default_names.len());
+        let mut templates = lines.iter().map(|line| template(line, &locals));
         // Arguments are named by the test's author, not by a pass, so they follow the IR.
-        for argument in shapes.next().iter().flat_map(|s| &s.variables).flatten() {
-            names.offer(*argument, &locals.wanted[*argument]);
+        for argument in templates.next().iter().flat_map(|s| &s.variables).flatten() {
+            names.try_assign(*argument, &locals.default_names[*argument]);
         }
         if !old_checks.is_empty() && !self.options.reset_variable_names {
-            let body: Vec<_> = shapes.filter(|shape| !shape.text.is_empty()).collect();
+            let body: Vec<_> = templates
+                .filter(|template| !template.text.is_empty())
+                .collect();
             let is_free = |name: &str| !used_here.contains(name);
-            names.inherit(old_checks, &body, locals.named(), is_free);
+            names.reuse_old_names(old_checks, &body, locals.named(), is_free);
         }
-        let is_free = |name: &str| self.visible().all(|defined| !defined.names.contains(name));
-        let names = names.finish(&locals.wanted, is_free);
+        let is_free = |name: &str| self.in_scope().all(|defined| !defined.names.contains(name));
+        let names = names.finish(&locals.default_names, is_free);
         render(&lines, &locals, &names, globals)
     }
 
@@ -79,7 +81,7 @@ impl Patterns<'_> {
         }
     }
 
-    fn visible(&self) -> impl Iterator<Item = &Defined> {
+    fn in_scope(&self) -> impl Iterator<Item = &Defined> {
         let prefixes = self.scope.iter().rev();
         prefixes.filter_map(|prefix| self.captured.by_prefix.get(prefix))
     }
@@ -95,10 +97,11 @@ impl Patterns<'_> {
     }
 
     fn mention(&mut self, global: &Global) -> Mention {
-        if let Some(name) = self.visible().find_map(|known| known.by_id.get(global.id)) {
+        if let Some(name) = self.in_scope().find_map(|known| known.by_id.get(global.id)) {
             return (name.clone(), false);
         }
-        let name = names::natural(&global.id[1..], global.stem, &self.options.name_prefix);
+        let name =
+            names::default_name(&global.id[1..], global.base_name, &self.options.name_prefix);
         let prefix = self.scope.last().cloned().unwrap_or_default();
         let defined = self.captured.by_prefix.entry(prefix).or_default();
         defined.by_id.insert(global.id.to_owned(), name.clone());
@@ -117,29 +120,29 @@ pub fn literal(text: &str) -> Cow<'_, str> {
 }
 
 /// The text of a value that stays outside its variable, before and after it.
-fn margins<'a>(value: &Value<'a>, locals: &Locals<'a>) -> (&'a str, &'a str) {
+fn text_around_variable<'a>(value: &Value<'a>, locals: &Locals<'a>) -> (&'a str, &'a str) {
     match value {
         Value::Global(global) if global.id.starts_with('!') => ("", ""),
         Value::Global(global) => (&global.id[..1], ""),
         Value::Local(local) => {
             let inside = locals.capture(local);
             (
-                &local.lead[inside.lead.len()..],
-                &local.trail[inside.trail.len()..],
+                &local.text_before[inside.text_before.len()..],
+                &local.text_after[inside.text_after.len()..],
             )
         }
     }
 }
 
 /// The line as a pattern, with `variable` writing what goes in each value's place.
-fn fill<'a>(
+fn to_pattern<'a>(
     line: &Line<'a>,
     locals: &Locals<'a>,
     mut variable: impl FnMut(&Value<'a>, &mut String),
 ) -> String {
     let mut text = String::new();
     for (before, value) in &line.values {
-        let (left, right) = margins(value, locals);
+        let (left, right) = text_around_variable(value, locals);
         text.extend([&literal(before), left]);
         variable(value, &mut text);
         text.push_str(right);
@@ -147,16 +150,16 @@ fn fill<'a>(
     text + &literal(line.tail)
 }
 
-fn shape<'a>(line: &Line<'a>, locals: &Locals<'a>) -> NewShape {
+fn template<'a>(line: &Line<'a>, locals: &Locals<'a>) -> NewTemplate {
     let mut variables = Vec::new();
-    let text = fill(line, locals, |value, text| {
-        text.push(HOLE);
+    let text = to_pattern(line, locals, |value, text| {
+        text.push(PLACEHOLDER);
         variables.push(match value {
             Value::Local(local) => Some(locals.capture(local).variable),
             Value::Global(_) => None,
         });
     });
-    NewShape { text, variables }
+    NewTemplate { text, variables }
 }
 
 fn render<'a>(
@@ -174,7 +177,7 @@ fn render<'a>(
                 let capture = locals.capture(local);
                 text.push_str(&names[capture.variable]);
                 if capture.starts_at(position) {
-                    text.extend([":", capture.lead, ".*", capture.trail]);
+                    text.extend([":", capture.text_before, ".*", capture.text_after]);
                 }
             }
             Value::Global(global) => {
@@ -188,6 +191,8 @@ fn render<'a>(
         text.push_str("]]");
         position += 1;
     };
-    let patterns = lines.iter().map(|line| fill(line, locals, &mut variable));
+    let patterns = lines
+        .iter()
+        .map(|line| to_pattern(line, locals, &mut variable));
     patterns.collect()
 }

@@ -1,8 +1,9 @@
 //! Finds the parts of a line of IR that become FileCheck variables.
 //!
-//! Which parts those are is fixed by the checks already in people's trees, oddities included.
+//! The rules follow `update_test_checks.py`, quirks included, so that existing tests regenerate
+//! unchanged.
 
-/// Metadata that is attached under one of these gets a name of its own instead of `META`.
+/// The variable for metadata after one of these has this name instead of `META`.
 const ATTACHMENTS: [(&str, &str); 8] = [
     ("!dbg ", "DBG"),
     ("!DIAssignID ", "DIASSIGNID"),
@@ -21,16 +22,16 @@ const SYMBOL: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*
 /// Where a line comes from, which decides what is captured in it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Context {
-    /// With `--preserve-names`, nothing is.
+    /// With `--preserve-names`, nothing is captured.
     Verbatim,
-    /// A definition outside functions: only numbered things are.
+    /// A definition outside functions: only numbered values are captured.
     Definition,
     Function {
         block_labels: bool,
     },
 }
 
-/// A line cut at its values.
+/// A line, split at its values.
 pub struct Line<'a> {
     /// Each value, with the literal text before it.
     pub values: Vec<(&'a str, Value<'a>)>,
@@ -48,9 +49,9 @@ pub enum Value<'a> {
 pub struct Local<'a> {
     pub name: &'a str,
     /// `%`, `label %`, or nothing where a block starts.
-    pub lead: &'static str,
+    pub text_before: &'static str,
     /// `:` where a block starts.
-    pub trail: &'static str,
+    pub text_after: &'static str,
 }
 
 /// An attribute group, metadata node or global, whose variable outlives the function.
@@ -59,13 +60,13 @@ pub struct Global<'a> {
     /// With its sigil: `#0`, `!7`, `@1`.
     pub id: &'a str,
     /// What its variable is called, before the number.
-    pub stem: &'static str,
+    pub base_name: &'static str,
     pub pattern: &'static str,
 }
 
 impl Local<'_> {
-    pub fn stem(&self) -> &'static str {
-        if self.lead == "%" { "TMP" } else { "BB" }
+    pub fn base_name(&self) -> &'static str {
+        if self.text_before == "%" { "TMP" } else { "BB" }
     }
 }
 
@@ -78,7 +79,7 @@ impl<'a> Line<'a> {
         {
             values.push((&text[literal_start..resume + start], value));
             literal_start = resume + end;
-            // The character that ended a value cannot help to start the next.
+            // The character that ended a value is never part of the next.
             resume = literal_start + 1;
         }
         let tail = &text[literal_start..];
@@ -124,44 +125,65 @@ fn leading_value(text: &str, block_labels: bool) -> Option<Found<'_>> {
         let length = symbol.bytes().take_while(is_symbol_byte).count();
         let global = Global {
             id: &text[..=length],
-            stem: "GLOBNAMED",
+            base_name: "GLOBNAMED",
             pattern: SYMBOL,
         };
         return (length > digits(symbol)).then_some((0, length + 1, Value::Global(global)));
     }
     let (name, rest) = text.split_at(name_length(text));
-    let (lead, trail) = ("", ":");
-    let is_label = block_labels && !name.is_empty() && rest.starts_with(trail);
-    is_label.then_some((0, name.len() + 1, Value::Local(Local { name, lead, trail })))
+    let (text_before, text_after) = ("", ":");
+    let is_label = block_labels && !name.is_empty() && rest.starts_with(text_after);
+    is_label.then_some((
+        0,
+        name.len() + 1,
+        Value::Local(Local {
+            name,
+            text_before,
+            text_after,
+        }),
+    ))
 }
 
 fn local_at(text: &str, sigil: usize, block_labels: bool) -> Option<Found<'_>> {
     let (before, rest) = text.split_at(sigil + 1);
     let name = &rest[..name_length(rest)];
     let is_target = block_labels && before.ends_with("label %");
-    let (lead, trail) = (if is_target { "label %" } else { "%" }, "");
-    let (start, end) = (before.len() - lead.len(), before.len() + name.len());
-    (!name.is_empty()).then_some((start, end, Value::Local(Local { name, lead, trail })))
+    let (text_before, text_after) = (if is_target { "label %" } else { "%" }, "");
+    let (start, end) = (before.len() - text_before.len(), before.len() + name.len());
+    (!name.is_empty()).then_some((
+        start,
+        end,
+        Value::Local(Local {
+            name,
+            text_before,
+            text_after,
+        }),
+    ))
 }
 
 fn numbered_at(text: &str, sigil: usize, context: Context) -> Option<Found<'_>> {
     let (before, rest) = text.split_at(sigil);
     let id = &rest[..=digits(&rest[1..])];
-    let (stem, pattern) = match id.as_bytes() {
+    let (base_name, pattern) = match id.as_bytes() {
         [_] => return None,
         [b'#', ..] => ("ATTR", NUMBER),
         [b'@', ..] => ("GLOB", NUMBER),
         _ if context == Context::Definition => ("META", NODE),
         _ if before.is_empty() || before.ends_with([',', ' ', '(']) => {
             let attachment = ATTACHMENTS.iter().find(|(tag, _)| before.ends_with(tag));
-            (attachment.map_or("META", |&(_, stem)| stem), NODE)
+            (attachment.map_or("META", |&(_, base_name)| base_name), NODE)
         }
         _ => return None,
     };
-    let global = Global { id, stem, pattern };
+    let global = Global {
+        id,
+        base_name,
+        pattern,
+    };
     Some((sigil, sigil + id.len(), Value::Global(global)))
 }
 
-fn digits(text: &str) -> usize {
+/// The number of digits that `text` starts with.
+pub fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }

@@ -1,4 +1,4 @@
-//! Puts the test back together, choosing the prefix that checks each function.
+//! Writes the new test, choosing the prefix that checks each function.
 
 use std::collections::HashSet;
 
@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::module::Section;
 use super::options::Options;
 use super::patterns::{Captured, Patterns};
-use super::source::{ANYTHING, Piece, Source, UNUSED_HEADING};
-use super::{Run, functions, globals, note};
+use super::run::Run;
+use super::source::{MATCH_ANYTHING, Piece, Source, UNUSED_HEADING};
+use super::{functions, globals, note};
 
 pub struct Writer<'a> {
     runs: &'a [Run<'a>],
@@ -72,7 +73,7 @@ impl<'a> Writer<'a> {
             }
         }
         match done.is_empty() {
-            true => self.may_go_unchecked(name),
+            true => self.require_no_checks_lost(name),
             false => Ok(()),
         }
     }
@@ -101,12 +102,12 @@ impl<'a> Writer<'a> {
         printed
             .map(|function| function.header.name())
             .filter(|name| !checked.contains(name))
-            .try_for_each(|name| self.may_go_unchecked(name))
+            .try_for_each(|name| self.require_no_checks_lost(name))
     }
 
     /// Writes the function's checks, unless the RUN lines with this prefix disagree about it.
     fn function(&mut self, name: &str, prefix: &'a str, scope: &[String]) -> bool {
-        let Some(function) = functions::agreed(self.runs, prefix, name) else {
+        let Some(function) = functions::common_function(self.runs, prefix, name) else {
             return false;
         };
         let patterns = Patterns {
@@ -121,9 +122,9 @@ impl<'a> Writer<'a> {
         true
     }
 
-    /// A function must not quietly lose its checks. A disagreement is tolerated only in a
-    /// generated test that already did without them.
-    fn may_go_unchecked(&self, name: &str) -> Result<(), String> {
+    /// A function must not silently lose its checks. RUN lines may disagree about one only if
+    /// the test is generated and already has no checks for it.
+    fn require_no_checks_lost(&self, name: &str) -> Result<(), String> {
         let prints_it = |run: &&Run| run.module.function(name).is_some();
         let was_unchecked = self.source.has_note && !self.source.has_label_for(name);
         match self.runs.iter().find(prints_it) {
@@ -148,7 +149,7 @@ impl<'a> Writer<'a> {
         let prefixes = self.runs.iter().flat_map(|run| run.prefixes);
         let unused = prefixes.filter(|prefix| !self.used.contains(prefix.as_str()));
         let checks: String = (unused.sorted().dedup())
-            .map(|prefix| format!("; {prefix}{ANYTHING}\n"))
+            .map(|prefix| format!("; {prefix}{MATCH_ANYTHING}\n"))
             .collect();
         if !checks.is_empty() && !self.options.omit_unused_prefixes {
             self.add(&format!("{UNUSED_HEADING}\n{checks}"));

@@ -1,6 +1,6 @@
 //! Where checks go, and what is left alone.
 
-use super::{NOTE, noted, outputs, regenerate, regenerated};
+use crate::{NOTE, noted, regenerate, regenerated};
 
 const NOTHING: &str = "define void @f() {\n  ret void\n}\n";
 const CHECKS: &str = "; CHECK-LABEL: @f(\n; CHECK-NEXT:    ret void\n;\n";
@@ -8,7 +8,7 @@ const CHECKS: &str = "; CHECK-LABEL: @f(\n; CHECK-NEXT:    ret void\n;\n";
 #[test]
 fn an_unmarked_test_gets_the_latest_version_in_place_of_its_checks() {
     let test = "\
-; RUN: tool -S < %s | FileCheck %s
+; About f.
 ; CHECK-NOT: unreachable
 define void @f() {
   ; CHECK-COUNT-2: call
@@ -16,7 +16,7 @@ define void @f() {
 }
 ";
     let expected = "\
-; RUN: tool -S < %s | FileCheck %s
+; About f.
 define void @f() {
 ; CHECK-LABEL: define void @f() {
 ; CHECK-NEXT:    ret void
@@ -32,10 +32,11 @@ define void @f() {
 fn every_other_byte_is_kept() {
     let start = b"; caf\xe9 \n; CHECK: declare\ndefine void @f() {\n; OTHER: ret\n".as_slice();
     let end = b"\n\tret void  \n;\n}".as_slice();
-    let note = format!("; REQUIRES: x\n{NOTE} UTC_ARGS: --verbose\n");
+    let note = format!("; A first line.\n{NOTE} UTC_ARGS: --verbose\n");
     let test = [note.as_bytes(), start, end].concat();
     let expected = [note.as_bytes(), start, CHECKS.as_bytes(), end].concat();
-    let runs = outputs(&[("CHECK", NOTHING)]);
+    let output = format!("declare void @g()\n{NOTHING}");
+    let runs = [("CHECK", output.as_str())];
     assert_eq!(regenerate(&test, &runs).unwrap(), expected);
     assert_eq!(regenerate(&expected, &runs).unwrap(), expected);
 }
@@ -55,7 +56,7 @@ fn a_function_on_one_line_is_checked_below_it() {
 
 #[test]
 fn a_disabled_part_is_left_alone() {
-    let g = "define void @g() {\n; CHECK: by hand\n  ret void\n}\n";
+    let g = "define void @g() {\n; CHECK: @g\n  ret void\n}\n";
     let part = format!("; UTC_ARGS: --disable\n{g}; UTC_ARGS: --enable\n");
     let test = noted("", &format!("{part}{NOTHING}"));
     let expected = format!("{part}define void @f() {{\n{CHECKS}  ret void\n}}\n");

@@ -1,6 +1,6 @@
 //! The names of variables.
 
-use super::{checks, comments, noted, regenerated};
+use crate::{checks, comments, noted, regenerated};
 
 fn function(body: &[&str]) -> String {
     format!("define i8 @f(i8 %x) {{\n  {}\n}}\n", body.join("\n  "))

@@ -1,6 +1,6 @@
 //! Checks for what is defined outside functions.
 
-use super::{checks, comments, noted, regenerated};
+use crate::{checks, comments, noted, regenerated};
 
 const MODULE: &str = r#"@table = global [1 x [1 x i8]] [[1 x i8] c"a"]
 @0 = constant i8 7

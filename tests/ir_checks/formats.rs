@@ -1,6 +1,6 @@
 //! What each version and option makes of a function.
 
-use super::{DOUBLE, checks};
+use crate::{DOUBLE, checks};
 
 const BODY: &str = "\
 ; CHECK-NEXT:    [[SHL:%.*]] = shl i32 [[X]], 1
