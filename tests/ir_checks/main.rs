@@ -6,6 +6,7 @@ mod layout;
 mod naming;
 mod note;
 mod prefixes;
+mod strings;
 
 use std::fs;
 use std::process::Command;

@@ -18,7 +18,7 @@ fn the_note_tells_who_wrote_the_checks() {
 #[test]
 fn the_note_may_name_the_tool() {
     let second_run = "; RUN: sed s/shl/add/ %S/0.txt | FileCheck %s --check-prefix=SED\n";
-    let test = format!("{second_run}{DOUBLE}; SED: ret\n");
+    let test = format!("{second_run}{DOUBLE}; SED-NOT: mul\n");
     let after = |arguments| regenerated(&noted(arguments, &test), &[("CHECK", DOUBLE)]);
     assert!(after("").contains("SED-LABEL"));
     let found = after("--tool cat");

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::options::Options;
-use super::values::name_length;
+use super::values::{bytes_outside_strings, name_length};
 
 pub struct Module<'a> {
     pub functions: Vec<Function<'a>>,
@@ -181,10 +181,9 @@ impl Section {
     }
 }
 
-/// Cuts at the first `;`, even one in a string: a shorter pattern still matches.
 pub fn without_comment(line: &str) -> &str {
-    line.split_once(';')
-        .map_or(line, |(code, _)| code.trim_end())
+    let semicolon = bytes_outside_strings(line).find(|&(_, byte)| byte == b';');
+    semicolon.map_or(line, |(at, _)| line[..at].trim_end())
 }
 
 /// A line of a body without its comment, repeated blanks and, if asked, attribute groups.

@@ -1,7 +1,7 @@
 //! Finds the parts of a line of IR that become FileCheck variables.
 //!
 //! The rules follow `update_test_checks.py`, quirks included, so that existing tests regenerate
-//! unchanged.
+//! unchanged. Unlike there, text in quotes is never captured: the check would accept any string.
 
 /// The variable for metadata after one of these has this name instead of `META`.
 const ATTACHMENTS: [(&str, &str); 8] = [
@@ -92,6 +92,15 @@ pub fn name_length(text: &str) -> usize {
     text.bytes().take_while(|&b| is_name_byte(b)).count()
 }
 
+/// Each with its offset. IR writes a quote inside a string as `\22`, so every `"` is a delimiter.
+pub fn bytes_outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut in_string = false;
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        in_string ^= byte == b'"';
+        !in_string
+    })
+}
+
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-')
 }
@@ -109,8 +118,7 @@ fn first_value(text: &str, context: Context) -> Option<Found<'_>> {
         Context::Definition => None,
         Context::Function { block_labels } => leading_value(text, block_labels),
     };
-    let sigils = text.bytes().enumerate();
-    let others = sigils.filter_map(|(at, byte)| match (byte, context) {
+    let others = bytes_outside_strings(text).filter_map(|(at, byte)| match (byte, context) {
         (b'%', Context::Function { block_labels }) => local_at(text, at, block_labels),
         (b'#' | b'@' | b'!', _) => numbered_at(text, at, context),
         _ => None,
@@ -128,7 +136,12 @@ fn leading_value(text: &str, block_labels: bool) -> Option<Found<'_>> {
             base_name: "GLOBNAMED",
             pattern: SYMBOL,
         };
-        return (length > digits(symbol)).then_some((0, length + 1, Value::Global(global)));
+        let is_whole_name = global.id.matches('"').count().is_multiple_of(2);
+        return (is_whole_name && length > digits(symbol)).then_some((
+            0,
+            length + 1,
+            Value::Global(global),
+        ));
     }
     let (name, rest) = text.split_at(name_length(text));
     let (text_before, text_after) = ("", ":");
