@@ -1,5 +1,7 @@
 use regress::filecheck::{Finding, check_lines, typos, unused_checks};
 
+use crate::in_process;
+
 fn names(list: &str) -> Vec<String> {
     list.split_whitespace().map(String::from).collect()
 }
@@ -35,6 +37,18 @@ fn typos_come_with_their_likely_spelling() {
         ("; CHECK foo", "CHECK"),
         ("; ARM-LABEL foo:", "ARM-LABEL"),
         ("; ARM mov {{r.}}", "ARM"),
+        ("; CHECK-COUNT: foo", "CHECK-COUNT-n"),
+        ("; CHECK-CONUT-2: foo", "CHECK-COUNT-2"),
+        ("; CHECK COUNT-2: foo", "CHECK-COUNT-2"),
+        ("; CHECK- NEXT: foo", "CHECK-NEXT"),
+        ("; CHECK.NEXT: foo", "CHECK-NEXT"),
+        ("; CHECK\u{2013}NEXT: foo", "CHECK-NEXT"),
+        ("; CHECK\u{ff1a}foo", "CHECK"),
+        ("; CHECK-NXET{LITERAL}: foo", "CHECK-NEXT"),
+        ("; CHECK-NEXT-LITERAL: foo", "CHECK-NEXT{LITERAL}"),
+        ("; CHECK(LITERAL): foo", "CHECK{LITERAL}"),
+        ("int x; // CHECK-NXET: foo", "CHECK-NEXT"),
+        ("(* CHECK-LABLE: foo *)", "CHECK-LABEL"),
     ] {
         let messages: Vec<String> = typos_in(line).into_iter().map(|it| it.message).collect();
         assert_eq!(
@@ -43,6 +57,39 @@ fn typos_come_with_their_likely_spelling() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn every_combination_of_suffixes_is_reported_by_us_or_by_filecheck() {
+    let suffixes = ["NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL", "COUNT-2"];
+    for first in suffixes {
+        for second in suffixes.iter().chain(&["2"]) {
+            for end in [":", "{LITERAL}:"] {
+                let line = format!("; CHECK-{first}-{second}{end} foo");
+                let checks = format!("CHECK: a\n{line}\n");
+                let status = in_process::call(&[], checks.as_bytes(), b"a", &|| false).status;
+                let found = typos_in(&line);
+                match &found[..] {
+                    [] => assert_eq!(status, 2, "{line}"),
+                    [typo] => {
+                        assert_eq!(status, 0, "{line}");
+                        assert!(typo.message.ends_with("allows only one suffix"), "{line}");
+                    }
+                    _ => panic!("{line}: {found:?}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_comment_leader_of_dashes_hides_a_check_that_touches_it() {
+    assert!(
+        typos_in("--CHECK: foo")[0]
+            .message
+            .ends_with("put a space after `--`")
+    );
+    assert_eq!(typos_in("-- CHECK: foo"), []);
 }
 
 #[test]
@@ -66,6 +113,13 @@ fn prose_code_and_other_prefixes_are_no_typos() {
         "; CHECK-BE: foo",
         "; CHECK-TEXT: foo",
         "; CHECK2: foo",
+        "; CHECK-2: foo",
+        "; CHECK-NOT-ODR-NOT: foo",
+        "; COM: CHECK-DAG-COUNT-2: foo",
+        "; RUN: FileCheck --check-prefix=CHECK-SAME\n; CHECK-SAME-NEXT: foo",
+        "; CHECK: call @f(CHECK-NXET: 1)",
+        "  case CHECK_NEXT:",
+        "  x = y ? CHECK_NOT: 0;",
         "; XCHECK: foo",
         "; CHECK-COUNT-2: foo",
         "; CHECK-DAG{LITERAL}: foo",

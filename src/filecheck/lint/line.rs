@@ -5,6 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::filecheck::directive::is_prefix_byte;
+use crate::filecheck::lines::{LineCounter, line_around};
 use crate::filecheck::syntax::Cursor;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +27,24 @@ pub struct Line<'a> {
     pub rest: &'a [u8],
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    fn new(text: &'a [u8], number: usize, line: Range<usize>, leader_length: usize) -> Self {
+        let offset = line.start + leader_length;
+        let mut rest = Cursor(&text[line]);
+        Self {
+            number,
+            offset,
+            leader: rest.take(leader_length),
+            word: rest.take_while(is_prefix_byte),
+            rest: rest.0,
+        }
+    }
+
+    /// Whether the word ends as the name of a directive does.
+    pub fn has_colon(&self) -> bool {
+        self.rest.starts_with(b":") || self.rest.starts_with(b"{LITERAL}:")
+    }
+
     pub fn finding(&self, message: String) -> Finding {
         Finding {
             line: self.number,
@@ -56,25 +74,34 @@ pub fn lines(text: &[u8], wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = L
     ends.enumerate().filter_map(move |(index, end)| {
         let start = std::mem::replace(&mut next, end + 1);
         let mut rest = Cursor(&text[start..end]);
-        let leader = rest.take_while(|byte| {
-            matches!(
-                byte,
-                b' ' | b'\t' | b';' | b'#' | b'/' | b'*' | b'!' | b'@' | b'%' | b'-'
-            )
-        });
+        let leader = rest.take_while(is_leader_byte);
         rest.peek().filter(|&byte| wanted(byte))?;
         // Joined to the word, these are sigils, as in `%x`, `@f` and `-flag`.
-        if matches!(leader.last(), Some(b'%' | b'@' | b'-')) {
-            return None;
-        }
-        Some(Line {
-            number: index + 1,
-            offset: start + leader.len(),
-            leader,
-            word: rest.take_while(is_prefix_byte),
-            rest: rest.0,
-        })
+        let has_sigil = matches!(leader.last(), Some(b'%' | b'@' | b'-'));
+        (!has_sigil).then(|| Line::new(text, index + 1, start..end, leader.len()))
     })
+}
+
+/// A `Line` for each word that starts with `prefix`, wherever it is on its line.
+pub fn words_starting_with<'a>(text: &'a [u8], prefix: &'a str) -> impl Iterator<Item = Line<'a>> {
+    let mut counter = LineCounter::new(text);
+    let mut line = 0..0;
+    text.find_iter(prefix).filter_map(move |at| {
+        if at >= line.end {
+            line = line_around(text, at);
+        }
+        let before = &text[line.start..at];
+        let starts_word = !before.last().copied().is_some_and(is_prefix_byte);
+        (starts_word || before.trim_ascii_start() == b"--")
+            .then(|| Line::new(text, counter.line_at(at), line.clone(), before.len()))
+    })
+}
+
+fn is_leader_byte(byte: u8) -> bool {
+    matches!(
+        byte,
+        b' ' | b'\t' | b';' | b'#' | b'/' | b'*' | b'!' | b'@' | b'%' | b'-'
+    )
 }
 
 pub fn is_among(word: &[u8], names: &[String]) -> bool {

@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::line::{Finding, Line, is_among, lines};
+use super::line::{Finding, Line, is_among, lines, words_starting_with};
 use crate::filecheck::directive::{
     Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix, split_suffix,
 };
@@ -36,18 +36,43 @@ pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]
         initials[usize::from(letter.to_ascii_uppercase())] = true;
     }
     let context = LazyCell::new(|| Context::new(text, check_prefixes, comment_prefixes));
-    lines(text, |byte| initials[usize::from(byte)])
-        .filter(|line| !is_valid_directive(line, check_prefixes))
-        .filter_map(|line| {
-            let meant = check_prefixes.iter().find_map(|prefix| {
-                bad_colon(&line, prefix, || context.is_beside_directive(line.number)).or_else(
-                    || misspelling(&line, prefix).filter(|_| !context.is_prefix(line.word)),
-                )
-            })?;
-            let message = format!("this is not a check; did you mean `{meant}:`?");
-            (!context.directive_lines.contains(&line.number)).then(|| line.finding(message))
-        })
-        .collect()
+    let mut findings = Vec::new();
+    let mut report = |line: &Line, advice: String| {
+        if !context.directive_lines.contains(&line.number) {
+            findings.push(line.finding(format!("this is not a check; {advice}")));
+        }
+    };
+    // FileCheck reads a directive anywhere on a line, so a right prefix is suspect anywhere.
+    for prefix in check_prefixes {
+        for line in words_starting_with(text, prefix).filter(Line::has_colon) {
+            if line.leader.ends_with(b"--") {
+                report(&line, "put a space after `--`".to_owned());
+            } else if !is_valid_directive(&line, check_prefixes)
+                && let Some(advice) = bad_suffix(&line, prefix)
+                && !context.is_prefix(line.word)
+            {
+                report(&line, advice);
+            }
+        }
+    }
+    // Other mistakes can be told from prose only in the first word of a line.
+    let first_words = lines(text, |byte| initials[usize::from(byte)]);
+    for line in first_words.filter(|line| !is_valid_directive(line, check_prefixes)) {
+        let meant = check_prefixes.iter().find_map(|prefix| {
+            bad_colon(&line, prefix, || context.is_beside_directive(line.number))
+                .or_else(|| bad_prefix(&line, prefix).filter(|_| !context.is_prefix(line.word)))
+        });
+        if let Some(meant) = meant {
+            report(&line, did_you_mean(&meant));
+        }
+    }
+    findings.sort_by_key(|finding| finding.line);
+    findings.dedup_by_key(|finding| finding.line);
+    findings
+}
+
+fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}:`?")
 }
 
 /// What the rest of the file says. It is gathered only when some line looks suspect.
@@ -66,7 +91,9 @@ impl<'a> Context<'a> {
             }
             let (prefix, suffix) = split_suffix(line.word);
             // `CHEKC-NEXT` does not make `CHEKC` a prefix, but `CHECK-NXT-NEXT` makes `CHECK-NXT` one.
+            // `CHECK-DAG-COUNT-2` has two suffixes, and does not make `CHECK-DAG` one.
             if !suffix.is_empty()
+                && split_suffix(prefix).1.is_empty()
                 && checks
                     .iter()
                     .any(|check| prefix.starts_with_str(check) && prefix.len() > check.len() + 1)
@@ -95,18 +122,29 @@ impl<'a> Context<'a> {
 }
 
 fn is_valid_directive(line: &Line, prefixes: &[String]) -> bool {
-    line.rest.starts_with(b":")
+    line.has_colon()
         && (is_among(split_suffix(line.word).0, prefixes) || is_among(line.word, prefixes))
 }
 
 /// The name is right, and what follows it is not.
 fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) -> Option<String> {
     let suffix = line.word.strip_prefix(prefix.as_bytes())?;
+    // `CHECK NEXT:`, `CHECK- NEXT:`, `CHECK.NEXT:`, or a typographic dash.
+    if let (b"" | b"-", Some((between, _))) = (suffix, line.rest.split_once_str(":")) {
+        let second = between.trim_start_with(|c| !c.is_alphanumeric() && c != '{');
+        let joined = format!("{prefix}-{}", second.as_bstr());
+        if split_suffix(joined.as_bytes()).0 == prefix.as_bytes() {
+            return Some(joined);
+        }
+    }
     if !suffix.is_empty() && split_suffix(line.word).1 != suffix {
         return None;
     }
     let name = line.word.to_str_lossy().into_owned();
     let mut rest = Cursor(line.rest.trim_ascii_end());
+    if rest.starts_with("(LITERAL):") || rest.starts_with("[LITERAL]:") {
+        return Some(name + "{LITERAL}");
+    }
     if rest.starts_with("{") {
         let is_modifier =
             !rest.starts_with("{{") && rest.0.to_ascii_uppercase().contains_str("LIT");
@@ -120,19 +158,6 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
         });
     }
     let is_spaced = !rest.take_while(is_blank).is_empty();
-    if suffix.is_empty() {
-        // `CHECK NEXT:`
-        let second = rest
-            .0
-            .split_once_str(":")
-            .map(|(word, _)| word.trim_start_with(|c| c == '-'));
-        if let Some((spelt, _)) = SUFFIXES
-            .iter()
-            .find(|(it, _)| Some(it.as_bytes()) == second)
-        {
-            return Some(format!("{name}-{spelt}"));
-        }
-    }
     // Prefixes such as `ARM` start sentences too, and may be words of the language under test.
     let is_only_a_directive_name = !suffix.is_empty() || prefix.contains("CHECK");
     let is_comment = line.is_comment();
@@ -142,6 +167,8 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
                 && !rest.starts_with("::")
                 && (is_only_a_directive_name || (is_comment && is_beside_directive()))
         }
+        // The full-width colon of East Asian keyboards.
+        Some(_) if rest.starts_with("\u{ff1a}") => is_only_a_directive_name,
         Some(b';') if !is_spaced => is_only_a_directive_name && rest.0.len() > 1,
         None => suffix == b"-EMPTY" || (!suffix.is_empty() && is_beside_directive()),
         Some(_) if !is_spaced => false,
@@ -168,19 +195,43 @@ fn is_prose(text: &[u8]) -> bool {
     !has_operands && words.first().is_some_and(|word| is_common(word))
 }
 
-/// The colon is there, and the name is one edit away from a directive.
-fn misspelling(line: &Line, prefix: &str) -> Option<String> {
-    if !line.rest.starts_with(b":") || line.rest.starts_with(b"::") {
+/// The word before the colon, unless it is more likely a C++ scope, a label or a key.
+fn directive_name<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let is_label = !line.is_comment() && line.word.iter().any(u8::is_ascii_lowercase);
+    let is_name = line.has_colon() && !line.rest.starts_with(b"::") && !is_label;
+    line.word.to_str().ok().filter(|_| is_name)
+}
+
+/// The prefix and the colon are right, and what is between them is not. Returns advice.
+fn bad_suffix(line: &Line, prefix: &str) -> Option<String> {
+    let word = directive_name(line)?;
+    let written = word.strip_prefix(prefix)?;
+    // In the middle of a line, `CHECK_NEXT:` may be code, as in a `case` label.
+    if !written.starts_with('-') && line.leader.iter().any(u8::is_ascii_alphanumeric) {
         return None;
     }
-    // Outside comments, a word such as `check-next:` is a label or a key.
-    if !line.is_comment() && line.word.iter().any(u8::is_ascii_lowercase) {
-        return None;
+    if let Some(suffix) = intended_suffix(written) {
+        return Some(did_you_mean(&format!("{prefix}{suffix}")));
     }
-    let word = line.word.to_str().ok()?;
-    if let Some(suffix) = word.strip_prefix(prefix).and_then(intended_suffix) {
-        return Some(format!("{prefix}{suffix}"));
+    if let Some(name) = word.strip_suffix("-LITERAL")
+        && split_suffix(name.as_bytes()).0 == prefix.as_bytes()
+    {
+        return Some(did_you_mean(&format!("{name}{{LITERAL}}")));
     }
+    // `CHECK-DAG-COUNT-2`, `CHECK-NEXT-SAME`, `CHECK-NEXT-2`.
+    let is_suffix = |part: &str| part == "COUNT" || SUFFIXES.iter().any(|(name, _)| part == *name);
+    let mut parts = written.strip_prefix('-')?.split(['-', '_']);
+    let is_combination = is_suffix(parts.next()?)
+        && parts.all(|part| is_suffix(part) || part.parse::<u32>().is_ok());
+    // FileCheck reports some combinations itself.
+    let is_ignored =
+        || parse_suffix(&mut Cursor(&[written.as_bytes(), line.rest].concat())).is_none();
+    (is_combination && is_ignored()).then(|| "FileCheck allows only one suffix".to_owned())
+}
+
+/// The colon is there, and the prefix is misspelt.
+fn bad_prefix(line: &Line, prefix: &str) -> Option<String> {
+    let word = directive_name(line)?;
     let upper = word.to_ascii_uppercase();
     let (stem, suffix) = word.split_at(split_suffix(upper.as_bytes()).0.len());
     // `Check:` and `check:` start sentences and name labels.
@@ -194,12 +245,15 @@ fn misspelling(line: &Line, prefix: &str) -> Option<String> {
 /// The suffix that was meant by what follows a correct prefix.
 fn intended_suffix(written: &str) -> Option<String> {
     let name = written.trim_matches(['-', '_']).to_ascii_uppercase();
-    if let Some(count) = name.strip_prefix("COUNT") {
-        let count = count.trim_start_matches(['-', '_']);
-        return count
-            .parse::<u32>()
-            .ok()
-            .map(|count| format!("-COUNT-{count}"));
+    let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (letters, count) = (letters.trim_end_matches(['-', '_']), &name[letters.len()..]);
+    match count {
+        "" if letters == "COUNT" && written.starts_with('-') => return Some("-COUNT-n".to_owned()),
+        "" => {}
+        _ if letters == "CNT" || strsim::osa_distance(letters, "COUNT") <= 1 => {
+            return Some(format!("-COUNT-{count}"));
+        }
+        _ => return None,
     }
     if name.is_empty() {
         return (!written.is_empty()).then(String::new);

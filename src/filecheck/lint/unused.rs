@@ -21,8 +21,7 @@ pub fn unused_checks(text: &[u8], used: &[String], comment_prefixes: &[String]) 
     let mut first_lines: HashMap<&[u8], (Line, bool)> = HashMap::default();
     for line in lines(text, |byte| byte.is_ascii_alphabetic()) {
         let (prefix, suffix) = split_suffix(line.word);
-        let has_colon = line.rest.starts_with(b":") || line.rest.starts_with(b"{LITERAL}:");
-        if !has_colon
+        if !line.has_colon()
             || accounted_for.contains(&line.number)
             || is_among(prefix, used)
             || is_keyword_or_note(prefix)
