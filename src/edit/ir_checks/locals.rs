@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::names;
+use super::names::{Variable, default_name};
 use super::values::{Line, Local, Value};
 
 #[derive(Default)]
@@ -14,14 +14,15 @@ pub struct Locals<'a> {
 }
 
 /// How one value is captured.
-pub struct Capture<'a> {
+struct Capture<'a> {
     first: Local<'a>,
     /// Its first and last mention, counting all the mentions in the function.
     span: (usize, usize),
     /// The text around the name that every mention has. It goes inside the variable.
-    pub text_before: &'static str,
-    pub text_after: &'static str,
-    pub variable: usize,
+    left: &'static str,
+    right: &'static str,
+    variable: usize,
+    is_defined: bool,
 }
 
 impl<'a> Locals<'a> {
@@ -36,12 +37,25 @@ impl<'a> Locals<'a> {
         locals
     }
 
-    /// `local` must be from the lines that were given to [`Locals::of`].
-    pub fn capture(&self, local: &Local<'a>) -> &Capture<'a> {
-        &self.values[self.by_key[&key(local)]]
+    /// The variable for the next mention of `local`, between the text that stays outside it.
+    pub fn variable(&mut self, local: &Local<'a>) -> (&'a str, Variable, &'a str) {
+        let capture = &mut self.values[self.by_key[&key(local)]];
+        let (left, right) = (capture.left, capture.right);
+        let mut variable = Variable {
+            local: Some(capture.variable),
+            ..Variable::default()
+        };
+        if !std::mem::replace(&mut capture.is_defined, true) {
+            variable.definition = format!(":{left}.*{right}");
+        }
+        (
+            &local.left[left.len()..],
+            variable,
+            &local.right[right.len()..],
+        )
     }
 
-    /// The variables of the values that have a name in the IR, not a number, with their default names.
+    /// The variable and default name of each value that has a name in the IR, not a number.
     pub fn named(&self) -> impl Iterator<Item = (usize, &str)> {
         let has_name = |capture: &&Capture| capture.first.name.parse::<u64>().is_err();
         let variables = self.values.iter().filter(has_name).map(|it| it.variable);
@@ -54,17 +68,18 @@ impl<'a> Locals<'a> {
             return self.values.push(Capture {
                 first: local,
                 span: (position, position),
-                text_before: local.text_before,
-                text_after: local.text_after,
+                left: local.left,
+                right: local.right,
                 variable: 0,
+                is_defined: false,
             });
         };
         capture.span.1 = position;
-        if capture.text_before != local.text_before {
-            capture.text_before = "";
+        if capture.left != local.left {
+            capture.left = "";
         }
-        if capture.text_after != local.text_after {
-            capture.text_after = "";
+        if capture.right != local.right {
+            capture.right = "";
         }
     }
 
@@ -77,7 +92,7 @@ impl<'a> Locals<'a> {
                 (name, true) => &format!("dot{}", &name[1..]),
                 (name, false) => name,
             };
-            let name = names::default_name(spelled, capture.first.base_name(), clash_prefix);
+            let name = default_name(spelled, capture.first.base_name(), clash_prefix);
             capture.variable = match users_of_name.get(&name) {
                 Some(&(variable, last_mention)) if last_mention < capture.span.0 => variable,
                 _ => self.default_names.len(),
@@ -90,15 +105,9 @@ impl<'a> Locals<'a> {
     }
 }
 
-impl Capture<'_> {
-    pub fn starts_at(&self, position: usize) -> bool {
-        self.span.0 == position
-    }
-}
-
 /// The name, and whether it is written `%.x`. The format calls that `DOTX` but the label `.x:`
 /// `_X`, so they have to be two values.
 fn key<'a>(local: &Local<'a>) -> (&'a str, bool) {
-    let is_dotted = !local.text_before.is_empty() && local.name.starts_with('.');
+    let is_dotted = !local.left.is_empty() && local.name.starts_with('.');
     (local.name, is_dotted)
 }

@@ -14,7 +14,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 const ROUNDS: usize = 4;
 
 /// Stands for a variable in a [`Template`].
-pub const PLACEHOLDER: char = '\0';
+pub const PLACEHOLDER: &str = "\0";
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\[\[[A-Za-z_][A-Za-z0-9_]*(?::.*?)?\]\]").expect("the pattern is valid")
@@ -26,8 +26,16 @@ pub struct Template<V> {
     pub variables: Vec<V>,
 }
 
-/// A new check. Its local variables are given by index, and its global ones are `None`.
-pub type NewTemplate = Template<Option<usize>>;
+pub type NewTemplate = Template<Variable>;
+
+/// A variable in a new check: a local one, by index, or else a global one, by name.
+#[derive(Default)]
+pub struct Variable {
+    pub local: Option<usize>,
+    pub global_name: String,
+    /// `:` and a regular expression, at the first mention.
+    pub definition: String,
+}
 
 /// The variable name that an IR name suggests. A number goes after `base_name`.
 pub fn default_name(name: &str, base_name: &str, clash_prefix: &str) -> String {
@@ -72,13 +80,13 @@ impl Names {
     pub fn reuse_old_names<'n>(
         &mut self,
         old: &[String],
-        new: &[NewTemplate],
+        new: &[&NewTemplate],
         from_ir: impl Iterator<Item = (usize, &'n str)>,
         is_free: impl Fn(&str) -> bool,
     ) {
         let old: Vec<_> = old.iter().map(|check| parse_template(check)).collect();
         let mut trial = self.clone();
-        let is_unchanged = |(old, new): (&Template<&str>, &NewTemplate)| {
+        let is_unchanged = |(old, new): (&Template<&str>, &&NewTemplate)| {
             old.text == new.text.trim()
                 && trial.reuse_line_names(&old.variables, &new.variables, &is_free)
         };
@@ -137,14 +145,14 @@ impl Names {
     }
 
     /// Pairs of old and new checks that are equal, apart from names not yet chosen.
-    fn matching_lines(&self, old: &[Template<&str>], new: &[NewTemplate]) -> Vec<(usize, usize)> {
+    fn matching_lines(&self, old: &[Template<&str>], new: &[&NewTemplate]) -> Vec<(usize, usize)> {
         let mut ids = HashMap::new();
         let mut id_of = |key| {
             let unused = ids.len();
             *ids.entry(key).or_insert(unused)
         };
         let old_name = |name: &&str| self.taken.get(*name);
-        let new_name = |variable: &Option<usize>| self.chosen[(*variable)?].as_ref();
+        let new_name = |variable: &Variable| self.chosen[variable.local?].as_ref();
         let old_ids = old.iter().map(|s| id_of(s.key(old_name))).collect_vec();
         let new_ids = new.iter().map(|s| id_of(s.key(new_name))).collect_vec();
         capture_diff_slices(Algorithm::Myers, &old_ids, &new_ids)
@@ -158,11 +166,11 @@ impl Names {
     fn reuse_line_names(
         &mut self,
         old: &[&str],
-        new: &[Option<usize>],
+        new: &[Variable],
         is_free: impl Fn(&str) -> bool,
     ) -> bool {
         let pairs: Vec<_> = std::iter::zip(new, old)
-            .filter_map(|(&variable, &name)| Some((variable?, name)))
+            .filter_map(|(variable, &name)| Some((variable.local?, name)))
             .unique()
             .collect();
         let fits = |&(variable, name): &(usize, &str)| match &self.chosen[variable] {
@@ -188,13 +196,10 @@ impl<V> Template<V> {
 }
 
 fn parse_template(check: &str) -> Template<&str> {
-    let (mut text, mut variables, mut done) = (String::new(), Vec::new(), 0);
-    for found in VARIABLE.find_iter(check) {
-        text.push_str(&check[done..found.start()]);
-        text.push(PLACEHOLDER);
-        variables.extend(found.as_str()[2..].split([':', ']']).next());
-        done = found.end();
-    }
-    text.push_str(&check[done..]);
+    let text = VARIABLE.replace_all(check, PLACEHOLDER).into_owned();
+    let blocks = VARIABLE.find_iter(check).map(|found| &found.as_str()[2..]);
+    let variables = blocks
+        .filter_map(|it| it.split([':', ']']).next())
+        .collect();
     Template { text, variables }
 }

@@ -32,13 +32,8 @@ pub struct Options {
     /// Goes before a name such as `%tmp1`, to tell it from the variable for `%1`.
     pub name_prefix: String,
     global_names: Vec<Regex>,
-    filters: Vec<Filter>,
-}
-
-#[derive(Debug)]
-struct Filter {
-    pattern: Regex,
-    keeps: bool,
+    /// Each with whether it keeps or drops the lines that it matches.
+    filters: Vec<(Regex, bool)>,
 }
 
 impl Options {
@@ -82,10 +77,9 @@ impl Options {
             ("--version", [number]) => self.version = version(number)?,
             ("--tool", [tool]) => self.tool = Some(tool.clone()),
             ("--prefix-filecheck-ir-name", [prefix]) => self.name_prefix = prefix.clone(),
-            ("--filter" | "--filter-out", [pattern]) => self.filters.push(Filter {
-                pattern: compile(name, pattern)?,
-                keeps: name == "--filter",
-            }),
+            ("--filter" | "--filter-out", [pattern]) => self
+                .filters
+                .push((compile(name, pattern)?, name == "--filter")),
             ("--global-value-regex", [_, ..]) => {
                 for pattern in values {
                     let definition = format!("^[@!]{pattern} = ");
@@ -108,9 +102,9 @@ impl Options {
 
     /// The first filter to match decides. A line that none matches stays unless `--filter` is used.
     pub fn wants_instruction(&self, line: &str) -> bool {
-        match self.filters.iter().find(|f| f.pattern.is_match(line)) {
-            Some(filter) => filter.keeps,
-            None => !self.filters.iter().any(|filter| filter.keeps),
+        match self.filters.iter().find(|(it, _)| it.is_match(line)) {
+            Some(&(_, keeps)) => keeps,
+            None => !self.filters.iter().any(|&(_, keeps)| keeps),
         }
     }
 

@@ -49,9 +49,9 @@ pub enum Value<'a> {
 pub struct Local<'a> {
     pub name: &'a str,
     /// `%`, `label %`, or nothing where a block starts.
-    pub text_before: &'static str,
+    pub left: &'static str,
     /// `:` where a block starts.
-    pub text_after: &'static str,
+    pub right: &'static str,
 }
 
 /// An attribute group, metadata node or global, whose variable outlives the function.
@@ -66,7 +66,7 @@ pub struct Global<'a> {
 
 impl Local<'_> {
     pub fn base_name(&self) -> &'static str {
-        if self.text_before == "%" { "TMP" } else { "BB" }
+        if self.left == "%" { "TMP" } else { "BB" }
     }
 }
 
@@ -144,34 +144,18 @@ fn leading_value(text: &str, block_labels: bool) -> Option<Found<'_>> {
         ));
     }
     let (name, rest) = text.split_at(name_length(text));
-    let (text_before, text_after) = ("", ":");
-    let is_label = block_labels && !name.is_empty() && rest.starts_with(text_after);
-    is_label.then_some((
-        0,
-        name.len() + 1,
-        Value::Local(Local {
-            name,
-            text_before,
-            text_after,
-        }),
-    ))
+    let (left, right) = ("", ":");
+    let is_label = block_labels && !name.is_empty() && rest.starts_with(right);
+    is_label.then_some((0, name.len() + 1, Value::Local(Local { name, left, right })))
 }
 
 fn local_at(text: &str, sigil: usize, block_labels: bool) -> Option<Found<'_>> {
     let (before, rest) = text.split_at(sigil + 1);
     let name = &rest[..name_length(rest)];
     let is_target = block_labels && before.ends_with("label %");
-    let (text_before, text_after) = (if is_target { "label %" } else { "%" }, "");
-    let (start, end) = (before.len() - text_before.len(), before.len() + name.len());
-    (!name.is_empty()).then_some((
-        start,
-        end,
-        Value::Local(Local {
-            name,
-            text_before,
-            text_after,
-        }),
-    ))
+    let (left, right) = (if is_target { "label %" } else { "%" }, "");
+    let (start, end) = (before.len() - left.len(), before.len() + name.len());
+    (!name.is_empty()).then_some((start, end, Value::Local(Local { name, left, right })))
 }
 
 fn numbered_at(text: &str, sigil: usize, context: Context) -> Option<Found<'_>> {
