@@ -1,6 +1,5 @@
 //! Finds directives, such as `CHECK-NEXT:`, in a file.
 
-use bstr::ByteSlice;
 use memchr::{memchr2, memmem::Finder};
 
 use super::lines::LineCounter;
@@ -209,7 +208,8 @@ pub fn check_lines(
 
 /// Splits a word into a prefix and a correctly spelt suffix, which keeps its `-` and may be empty.
 pub fn split_suffix(word: &[u8]) -> (&[u8], &[u8]) {
-    let Some((before, last)) = word.rsplit_once_str("-") else {
+    let dash = word.iter().rposition(|&byte| byte == b'-');
+    let Some((before, last)) = dash.map(|at| (&word[..at], &word[at + 1..])) else {
         return (word, &[]);
     };
     let is_count = !last.is_empty() && last.iter().all(u8::is_ascii_digit);

@@ -1,12 +1,12 @@
 //! The text under test, in the form that patterns are matched against.
 
+use std::borrow::Cow;
 use std::ops::Range;
-
-use memchr::memchr;
 
 use super::options::Options;
 use super::regex::Haystack;
 use super::syntax::collapse_blanks;
+use crate::text::with_lf;
 
 pub struct Input {
     pub text: Vec<u8>,
@@ -15,7 +15,9 @@ pub struct Input {
 
 impl Input {
     pub fn new(mut text: Vec<u8>, options: &Options) -> Self {
-        drop_returns_before_newlines(&mut text);
+        if let Cow::Owned(converted) = with_lf(&text) {
+            text = converted;
+        }
         if !options.strict_whitespace {
             collapse_blanks(&mut text, 0);
         }
@@ -29,16 +31,4 @@ impl Input {
             exact: &self.text[range],
         }
     }
-}
-
-fn drop_returns_before_newlines(text: &mut Vec<u8>) {
-    let Some(first) = memchr(b'\r', text) else {
-        return;
-    };
-    let mut kept = first;
-    for index in first..text.len() {
-        text[kept] = text[index];
-        kept += usize::from(!text[index..].starts_with(b"\r\n"));
-    }
-    text.truncate(kept);
 }

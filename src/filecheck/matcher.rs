@@ -93,7 +93,7 @@ impl<'a> Matcher<'a> {
             _ => (None, false),
         };
         let is_group =
-            defines.is_some() || (has_back_references && matches!(piece, Piece::GroupedRegex(_)));
+            defines.is_some() || (has_back_references && matches!(piece, Piece::Regex(_, true)));
         let group = is_group.then(|| self.program.open_group());
         match (piece, patterns.regex_of(piece)) {
             (_, Some(regex)) => self.program.push_regex(regex),

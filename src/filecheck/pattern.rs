@@ -16,12 +16,10 @@ use super::variables::{VariableId, Variables};
 #[derive(Clone, Copy, Debug)]
 pub enum Piece<'a> {
     Text(&'a [u8]),
-    /// `{{regex}}`, as an index into `Patterns::regexes`.
-    Regex(usize),
-    /// The same, when it counts as a group in the numbering of `\1` to `\9`.
-    GroupedRegex(usize),
+    /// `{{regex}}`: an index into `Patterns::regexes`, and whether `\1` to `\9` count it as a group.
+    Regex(usize, bool),
     /// `[[NAME:regex]]`
-    Define(VariableId, u32),
+    Define(VariableId, usize),
     /// `[[NAME]]`, with the value that it had before this check.
     Use(VariableId),
     /// `[[NAME]]`, after a definition in this same check.
@@ -77,8 +75,7 @@ impl<'a> Patterns<'a> {
 
     pub fn regex_of(&self, piece: Piece) -> Option<&Regex> {
         self.regexes.get(match piece {
-            Piece::Regex(id) | Piece::GroupedRegex(id) => id,
-            Piece::Define(_, id) => id as usize,
+            Piece::Regex(id, _) | Piece::Define(_, id) => id,
             Piece::Number(id) => self.numbers[id].wildcard?,
             _ => return None,
         })
@@ -106,11 +103,7 @@ impl<'a> Patterns<'a> {
         // LLVM puts parentheses around it whenever a `|` follows anywhere in the check.
         let is_grouped = memchr(b'|', &rest.0[..rest.0.len().min(PATTERN_SIZE.max)]).is_some();
         rest.take(end + 2);
-        Ok(if is_grouped {
-            Piece::GroupedRegex(id)
-        } else {
-            Piece::Regex(id)
-        })
+        Ok(Piece::Regex(id, is_grouped))
     }
 
     fn variable_block(
@@ -130,7 +123,7 @@ impl<'a> Patterns<'a> {
                 b"" => self.regex(b"()", context)?,
                 text => self.regex(text, context)?,
             };
-            return Ok(Piece::Define(variable, regex as u32));
+            return Ok(Piece::Define(variable, regex));
         }
         if block.starts_with(b"@") {
             let parsed = parse_line_offset(block, context.line, &mut self.variables)?;

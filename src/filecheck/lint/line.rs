@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::filecheck::directive::is_prefix_byte;
+use crate::filecheck::directive::{Meaning, is_prefix_byte, parse_suffix};
 use crate::filecheck::lines::{LineCounter, line_around};
 use crate::filecheck::syntax::Cursor;
 
@@ -82,16 +82,20 @@ pub fn lines(text: &[u8], wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = L
     })
 }
 
-/// A `Line` for each word that starts with `prefix`, wherever it is on its line.
-pub fn words_starting_with<'a>(text: &'a [u8], prefix: &'a str) -> impl Iterator<Item = Line<'a>> {
+/// A `Line` for each word that starts with `prefix` and is no check, wherever it is on its line.
+pub fn non_checks<'a>(text: &'a [u8], prefix: &'a str) -> impl Iterator<Item = Line<'a>> {
     let mut counter = LineCounter::new(text);
     let mut line = 0..0;
     text.find_iter(prefix).filter_map(move |at| {
+        let starts_word = !text[..at].last().copied().is_some_and(is_prefix_byte);
+        let meaning = parse_suffix(&mut Cursor(&text[at + prefix.len()..]));
+        if starts_word && matches!(meaning, Some(Meaning::Check { .. })) {
+            return None;
+        }
         if at >= line.end {
             line = line_around(text, at);
         }
         let before = &text[line.start..at];
-        let starts_word = !before.last().copied().is_some_and(is_prefix_byte);
         (starts_word || before.trim_ascii_start() == b"--")
             .then(|| Line::new(text, counter.line_at(at), line.clone(), before.len()))
     })

@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::line::{Finding, Line, is_among, lines, words_starting_with};
+use super::line::{Finding, Line, is_among, lines, non_checks};
 use crate::filecheck::directive::{
     Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix, split_suffix,
 };
@@ -44,7 +44,7 @@ pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]
     };
     // FileCheck reads a directive anywhere on a line, so a right prefix is suspect anywhere.
     for prefix in check_prefixes {
-        for line in words_starting_with(text, prefix).filter(Line::has_colon) {
+        for line in non_checks(text, prefix).filter(Line::has_colon) {
             if line.leader.ends_with(b"--") {
                 report(&line, "put a space after `--`".to_owned());
             } else if !is_valid_directive(&line, check_prefixes)
