@@ -34,6 +34,6 @@ pub mod fuzzing {
     pub use crate::command::{Command, Line, outline, quote};
     pub use crate::exec::Workspace;
     pub use crate::plan::{Expectation, Plan};
-    pub use crate::suite::{List, Options, Origin, Planner, Test, load};
+    pub use crate::suite::{Config, List, Options, Origin, Planner, Test, load};
     pub use crate::text::Source;
 }

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use console::{Style, measure_text_width};
+use console::Style;
 
 use super::describe::explain;
 use crate::failure::Failure;
-use crate::outcome::{Explanation, Outcome, Place, RunOutcome, Section, SectionKind};
-use crate::text::visible;
+use crate::outcome::{Explanation, Outcome, RunOutcome, Section, SectionKind};
+use crate::text::{caret, visible};
 
 /// The tester and arguments of a run, or nothing for a plain `base` run.
 pub fn run_label(run: &RunOutcome) -> Option<String> {
@@ -37,10 +37,20 @@ pub fn render_failure(failure: impl Into<Failure>, base: &Path) -> String {
 /// Whole lines, all indented, so that none can pose as a result line.
 pub fn render(failure: &Explanation, colour: bool) -> String {
     let paint = Style::new().force_styling(colour);
-    let message = visible(&failure.message);
+
     let mut text = match &failure.place {
-        Some(place) => quote(place, &message, &paint),
-        None => format!("  {}\n", paint.clone().bold().apply_to(message)),
+        Some(place) => caret(
+            &place.file,
+            place.line,
+            &place.text,
+            place.mark.0..place.mark.1,
+            &failure.message,
+            colour,
+        ),
+        None => format!(
+            "  {}\n",
+            paint.clone().bold().apply_to(visible(&failure.message))
+        ),
     };
     for section in &failure.sections {
         text += &render_section(section, colour);
@@ -54,30 +64,6 @@ pub fn render(failure: &Explanation, colour: bool) -> String {
         );
     }
     text
-}
-
-fn quote(place: &Place, message: &str, paint: &Style) -> String {
-    let (frame, alarm) = (paint.clone().blue().bold(), paint.clone().red().bold());
-    let number = place.line.to_string();
-    let margin = " ".repeat(number.len() + 1);
-    let width = |range| {
-        place
-            .text
-            .get(range)
-            .map_or(0, |part| measure_text_width(&visible(part)))
-    };
-    let (start, end) = place.mark;
-    let pointer = format!("{} {message}", "^".repeat(width(start..end).max(1)));
-    let bar = frame.apply_to("|");
-    format!(
-        "{margin}{} {}:{number}\n{margin} {bar}\n {} {bar} {}\n{margin} {bar} {}{}\n",
-        frame.apply_to("-->"),
-        visible(&place.file),
-        frame.apply_to(&number),
-        visible(&place.text),
-        " ".repeat(width(0..start)),
-        alarm.apply_to(pointer),
-    )
 }
 
 pub fn render_section(section: &Section, colour: bool) -> String {

@@ -1,5 +1,6 @@
 //! Reading and saving text as people save it, and showing bytes safely.
 
+mod caret;
 mod encoding;
 mod pattern;
 mod snapshot;
@@ -8,6 +9,7 @@ mod spelling;
 mod visible;
 mod yaml;
 
+pub use caret::caret;
 pub use encoding::diff_lines;
 pub use pattern::Pattern;
 pub use snapshot::{Edit, Snapshot};

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use regress::shell::{Command, Line, quote};
+use regress::fuzzing::{Command, Line, outline, quote};
 
 fn invocations(line: &Line) -> Vec<Vec<std::ffi::OsString>> {
     line.commands().map(Command::invocation).collect()
@@ -13,6 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     if text.contains(&0) {
         return;
     }
+    // Each program has a place in the text, whether or not the parser knows the command.
+    for command in outline(text) {
+        assert!(command.program.end <= command.end && command.end <= text.len());
+    }
+
     // What we print for pasting is the command that we ran.
     let line = Line::parse(text.to_vec(), None);
     if line.commands().next().is_some() {

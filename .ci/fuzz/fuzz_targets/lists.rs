@@ -1,7 +1,6 @@
 #![no_main]
 
-use regress::lists::List;
-use regress::text::Source;
+use regress::fuzzing::{List, Source};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     for name in ["Makefile.tests", "CMakeLists.txt", "tests.txt"] {

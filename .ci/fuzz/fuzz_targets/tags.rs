@@ -1,11 +1,9 @@
 #![no_main]
 
-use regress::plan::Expectation;
+use regress::fuzzing::Expectation;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    let runs = regress_fuzz::plan("expects", text)
-        .map(|plan| plan.runs)
-        .unwrap_or_default();
+    let runs = regress_fuzz::plan("expects", text).runs;
     for expectation in runs.iter().flat_map(|run| &run.steps[0].expectations) {
         if let Expectation::Lines(patterns) = expectation {
             // A pattern is compiled when it is first used.

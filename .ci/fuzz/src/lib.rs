@@ -1,44 +1,28 @@
 //! What the fuzz targets share. None of them starts a process.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::path::Path;
+use std::sync::LazyLock;
 
-use regress::config::{self, Choices, Origin, Resolver, Settings};
-use regress::formats::{self, Features, Subject};
-use regress::plan::Plan;
-use regress::text::Source;
+use regress::fuzzing::{Config, Options, Origin, Plan, Planner, Source, Test, Workspace, load};
 
 const NAME: &str = "it's a test.smt2";
 
-static SUITES: LazyLock<HashMap<String, Arc<Settings>>> = LazyLock::new(|| {
+static CONFIG: LazyLock<Config> = LazyLock::new(|| {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("suites.yaml");
-    let config = config::load(&Origin::File(file), &[], &Choices::default()).unwrap();
-    let resolver = Resolver::new(&config, PathBuf::new());
-    let suites = config.suites.iter().enumerate();
-    suites
-        .map(|(at, suite)| (suite.name.clone(), resolver.settings(at, 0, NAME.as_ref())))
-        .collect()
+    load(&Origin::File(file), &[], &Options::default()).unwrap()
 });
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::planned("/absent".as_ref()));
+static PLANNER: LazyLock<Planner> = LazyLock::new(|| Planner::new(&CONFIG, &WORKSPACE));
 
 /// Plans `text` as a test of a suite in `suites.yaml`. A plan must run something, or say why not.
-pub fn plan(suite: &str, text: &[u8]) -> Option<Plan> {
-    let folder = Path::new("/absent");
-    let plan = formats::plan(&Subject {
-        source: Source::new(&folder.join(NAME), NAME, text.to_vec()),
-        relative: NAME.as_ref(),
-        base: folder,
-        settings: &SUITES[suite],
-        scratch: folder.join("scratch"),
-        features: &|| {
-            Ok(Arc::new(Features::new(
-                None,
-                &["a".to_owned(), "no-b".to_owned()],
-            )))
-        },
-    })
-    .ok()?;
-    assert!(plan.skip.is_some() || !plan.runs.is_empty());
+pub fn plan(suite: &str, text: &[u8]) -> Plan {
+    let index = CONFIG.suites.iter().position(|each| each.name == suite);
+    let test = Test::new(&CONFIG, index.unwrap(), NAME.into(), None);
+    let source = Source::new(&test.path(&CONFIG), NAME, text.to_vec());
+    let plan = PLANNER
+        .format(&test)
+        .plan_of(&PLANNER.with_source(&test, source));
+    assert!(plan.error.is_some() || plan.skip.is_some() || !plan.runs.is_empty());
     assert!(plan.runs.iter().all(|run| !run.steps.is_empty()));
-    Some(plan)
+    plan
 }

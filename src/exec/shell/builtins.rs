@@ -98,7 +98,7 @@ pub fn file_check(call: Call) -> Verdict {
         display_root: call.display_root,
         read_checks: &read_checks,
         stdin: call.stdin,
-        cancelled: &false.into(),
+        is_cancelled: call.is_cancelled,
     })
 }
 

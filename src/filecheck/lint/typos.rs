@@ -1,14 +1,16 @@
-//! Lines that were plainly meant as checks, and that FileCheck passes over in silence.
+//! Lines that were plainly meant as checks, and that FileCheck silently ignores.
 //!
-//! A finding fails a test, so each rule would rather miss a typo than accuse prose or another prefix.
+//! A finding fails a test, so each rule would rather miss a typo than report prose or another prefix.
 
 use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::{Finding, Line, is_among, lines, split_suffix};
-use crate::filecheck::directive::{Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix};
+use super::line::{Finding, Line, is_among, lines, non_checks};
+use crate::filecheck::directive::{
+    Directives, Meaning, SUFFIXES, is_prefix_byte, parse_suffix, split_suffix,
+};
 use crate::filecheck::syntax::{Cursor, is_blank};
 
 /// Words that, right after a directive's name, show that a sentence is about it.
@@ -19,12 +21,12 @@ const PROSE: &str = "a above also an and are as at be because below but by can c
     tests that the there these this to used uses verifies was we were what when whether which \
     will with won't would";
 
-/// One slip from a suffix, and more likely to end some other prefix.
+/// Words that are one edit from a suffix, but more likely the end of some other prefix.
 const REAL_WORDS: &str = "CAME EXT FAME GAME LAME NAME NEAT NEST NET NEWT SAFE SAVE SEXT SME SOME \
     TAME TEXT VEXT ZEXT LABELS";
 
 pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]) -> Vec<Finding> {
-    // A slip may be in the first letter, but then the second has taken its place.
+    // If the first letter of a prefix is missing or swapped, the word starts with the second.
     let mut initials = [false; 256];
     for letter in check_prefixes
         .iter()
@@ -34,18 +36,43 @@ pub fn typos(text: &[u8], check_prefixes: &[String], comment_prefixes: &[String]
         initials[usize::from(letter.to_ascii_uppercase())] = true;
     }
     let context = LazyCell::new(|| Context::new(text, check_prefixes, comment_prefixes));
-    lines(text, |byte| initials[usize::from(byte)])
-        .filter(|line| !is_sound(line, check_prefixes))
-        .filter_map(|line| {
-            let meant = check_prefixes.iter().find_map(|prefix| {
-                bad_colon(&line, prefix, || context.is_beside_directive(line.number)).or_else(
-                    || misspelling(&line, prefix).filter(|_| !context.is_prefix(line.word)),
-                )
-            })?;
-            let message = format!("this is not a check; did you mean `{meant}:`?");
-            (!context.directive_lines.contains(&line.number)).then(|| line.finding(message))
-        })
-        .collect()
+    let mut findings = Vec::new();
+    let mut report = |line: &Line, advice: String| {
+        if !context.directive_lines.contains(&line.number) {
+            findings.push(line.finding(format!("this is not a check; {advice}")));
+        }
+    };
+    // FileCheck reads a directive anywhere on a line, so a right prefix is suspect anywhere.
+    for prefix in check_prefixes {
+        for line in non_checks(text, prefix).filter(Line::has_colon) {
+            if line.leader.ends_with(b"--") {
+                report(&line, "put a space after `--`".to_owned());
+            } else if !is_valid_directive(&line, check_prefixes)
+                && let Some(advice) = bad_suffix(&line, prefix)
+                && !context.is_prefix(line.word)
+            {
+                report(&line, advice);
+            }
+        }
+    }
+    // Other mistakes can be told from prose only in the first word of a line.
+    let first_words = lines(text, |byte| initials[usize::from(byte)]);
+    for line in first_words.filter(|line| !is_valid_directive(line, check_prefixes)) {
+        let meant = check_prefixes.iter().find_map(|prefix| {
+            bad_colon(&line, prefix, || context.is_beside_directive(line.number))
+                .or_else(|| bad_prefix(&line, prefix).filter(|_| !context.is_prefix(line.word)))
+        });
+        if let Some(meant) = meant {
+            report(&line, did_you_mean(&meant));
+        }
+    }
+    findings.sort_by_key(|finding| finding.line);
+    findings.dedup_by_key(|finding| finding.line);
+    findings
+}
+
+fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}:`?")
 }
 
 /// What the rest of the file says. It is gathered only when some line looks suspect.
@@ -63,8 +90,10 @@ impl<'a> Context<'a> {
                 prefixes.extend(line.rest.split(|&byte| !is_prefix_byte(byte)));
             }
             let (prefix, suffix) = split_suffix(line.word);
-            // `CHEKC-NEXT` is no evidence for `CHEKC`, but `CHECK-NXT-NEXT` is for `CHECK-NXT`.
+            // `CHEKC-NEXT` does not make `CHEKC` a prefix, but `CHECK-NXT-NEXT` makes `CHECK-NXT` one.
+            // `CHECK-DAG-COUNT-2` has two suffixes, and does not make `CHECK-DAG` one.
             if !suffix.is_empty()
+                && split_suffix(prefix).1.is_empty()
                 && checks
                     .iter()
                     .any(|check| prefix.starts_with_str(check) && prefix.len() > check.len() + 1)
@@ -92,21 +121,33 @@ impl<'a> Context<'a> {
     }
 }
 
-fn is_sound(line: &Line, prefixes: &[String]) -> bool {
-    line.rest.starts_with(b":")
+fn is_valid_directive(line: &Line, prefixes: &[String]) -> bool {
+    line.has_colon()
         && (is_among(split_suffix(line.word).0, prefixes) || is_among(line.word, prefixes))
 }
 
 /// The name is right, and what follows it is not.
 fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) -> Option<String> {
     let suffix = line.word.strip_prefix(prefix.as_bytes())?;
+    // `CHECK NEXT:`, `CHECK- NEXT:`, `CHECK.NEXT:`, or a typographic dash.
+    if let (b"" | b"-", Some((between, _))) = (suffix, line.rest.split_once_str(":")) {
+        let second = between.trim_start_with(|c| !c.is_alphanumeric() && c != '{');
+        let joined = format!("{prefix}-{}", second.as_bstr());
+        if split_suffix(joined.as_bytes()).0 == prefix.as_bytes() {
+            return Some(joined);
+        }
+    }
     if !suffix.is_empty() && split_suffix(line.word).1 != suffix {
         return None;
     }
     let name = line.word.to_str_lossy().into_owned();
     let mut rest = Cursor(line.rest.trim_ascii_end());
-    if rest.sees("{") {
-        let is_modifier = !rest.sees("{{") && rest.0.to_ascii_uppercase().contains_str("LIT");
+    if rest.starts_with("(LITERAL):") || rest.starts_with("[LITERAL]:") {
+        return Some(name + "{LITERAL}");
+    }
+    if rest.starts_with("{") {
+        let is_modifier =
+            !rest.starts_with("{{") && rest.0.to_ascii_uppercase().contains_str("LIT");
         let is_broken = parse_suffix(&mut rest).is_none();
         return (is_broken && (is_modifier || line.has_pattern_syntax())).then(|| {
             if is_modifier {
@@ -117,35 +158,26 @@ fn bad_colon(line: &Line, prefix: &str, is_beside_directive: impl Fn() -> bool) 
         });
     }
     let is_spaced = !rest.take_while(is_blank).is_empty();
-    if suffix.is_empty() {
-        // `CHECK NEXT:`
-        let second = rest
-            .0
-            .split_once_str(":")
-            .map(|(word, _)| word.trim_start_with(|c| c == '-'));
-        if let Some((spelt, _)) = SUFFIXES
-            .iter()
-            .find(|(it, _)| Some(it.as_bytes()) == second)
-        {
-            return Some(format!("{name}-{spelt}"));
-        }
-    }
     // Prefixes such as `ARM` start sentences too, and may be words of the language under test.
-    let is_unmistakable = !suffix.is_empty() || prefix.contains("CHECK");
+    let is_only_a_directive_name = !suffix.is_empty() || prefix.contains("CHECK");
     let is_comment = line.is_comment();
     let is_meant = match rest.peek() {
         Some(b':') => {
             is_spaced
-                && !rest.sees("::")
-                && (is_unmistakable || (is_comment && is_beside_directive()))
+                && !rest.starts_with("::")
+                && (is_only_a_directive_name || (is_comment && is_beside_directive()))
         }
-        Some(b';') if !is_spaced => is_unmistakable && rest.0.len() > 1,
+        // The full-width colon of East Asian keyboards.
+        Some(_) if rest.starts_with("\u{ff1a}") => is_only_a_directive_name,
+        Some(b';') if !is_spaced => is_only_a_directive_name && rest.0.len() > 1,
         None => suffix == b"-EMPTY" || (!suffix.is_empty() && is_beside_directive()),
         Some(_) if !is_spaced => false,
-        Some(_) if line.has_pattern_syntax() => is_unmistakable || is_comment,
+        Some(_) if line.has_pattern_syntax() => is_only_a_directive_name || is_comment,
         Some(_) if is_prose(rest.0) => false,
         Some(b'(' | b'=') if !is_comment => false,
-        Some(_) => is_unmistakable && (!suffix.is_empty() || is_comment || is_beside_directive()),
+        Some(_) => {
+            is_only_a_directive_name && (!suffix.is_empty() || is_comment || is_beside_directive())
+        }
     };
     is_meant.then_some(name)
 }
@@ -158,42 +190,70 @@ fn is_prose(text: &[u8]) -> bool {
                 .eq_ignore_ascii_case(it.as_bytes())
         })
     };
-    // `and`, `or` and `test` are instructions as well; their operands give them away.
+    // `and`, `or` and `test` are instructions as well; but then they have operands.
     let has_operands = text.find_byteset("%$=[").is_some();
     !has_operands && words.first().is_some_and(|word| is_common(word))
 }
 
-/// The colon is there, and the name is a slip away from a directive.
-fn misspelling(line: &Line, prefix: &str) -> Option<String> {
-    if !line.rest.starts_with(b":") || line.rest.starts_with(b"::") {
+/// The word before the colon, unless it is more likely a C++ scope, a label or a key.
+fn directive_name<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let is_label = !line.is_comment() && line.word.iter().any(u8::is_ascii_lowercase);
+    let is_name = line.has_colon() && !line.rest.starts_with(b"::") && !is_label;
+    line.word.to_str().ok().filter(|_| is_name)
+}
+
+/// The prefix and the colon are right, and what is between them is not. Returns advice.
+fn bad_suffix(line: &Line, prefix: &str) -> Option<String> {
+    let word = directive_name(line)?;
+    let written = word.strip_prefix(prefix)?;
+    // In the middle of a line, `CHECK_NEXT:` may be code, as in a `case` label.
+    if !written.starts_with('-') && line.leader.iter().any(u8::is_ascii_alphanumeric) {
         return None;
     }
-    // Outside comments, a word such as `check-next:` is a label or a key.
-    if !line.is_comment() && line.word.iter().any(u8::is_ascii_lowercase) {
-        return None;
+    if let Some(suffix) = intended_suffix(written) {
+        return Some(did_you_mean(&format!("{prefix}{suffix}")));
     }
-    let word = line.word.to_str().ok()?;
-    if let Some(suffix) = word.strip_prefix(prefix).and_then(intended_suffix) {
-        return Some(format!("{prefix}{suffix}"));
+    if let Some(name) = word.strip_suffix("-LITERAL")
+        && split_suffix(name.as_bytes()).0 == prefix.as_bytes()
+    {
+        return Some(did_you_mean(&format!("{name}{{LITERAL}}")));
     }
+    // `CHECK-DAG-COUNT-2`, `CHECK-NEXT-SAME`, `CHECK-NEXT-2`.
+    let is_suffix = |part: &str| part == "COUNT" || SUFFIXES.iter().any(|(name, _)| part == *name);
+    let mut parts = written.strip_prefix('-')?.split(['-', '_']);
+    let is_combination = is_suffix(parts.next()?)
+        && parts.all(|part| is_suffix(part) || part.parse::<u32>().is_ok());
+    // FileCheck reports some combinations itself.
+    let is_ignored =
+        || parse_suffix(&mut Cursor(&[written.as_bytes(), line.rest].concat())).is_none();
+    (is_combination && is_ignored()).then(|| "FileCheck allows only one suffix".to_owned())
+}
+
+/// The colon is there, and the prefix is misspelt.
+fn bad_prefix(line: &Line, prefix: &str) -> Option<String> {
+    let word = directive_name(line)?;
     let upper = word.to_ascii_uppercase();
     let (stem, suffix) = word.split_at(split_suffix(upper.as_bytes()).0.len());
     // `Check:` and `check:` start sentences and name labels.
     let looks_like_directive =
         !suffix.is_empty() || stem.bytes().filter(u8::is_ascii_uppercase).count() > 2;
-    let is_slip = stem != prefix && is_prefix_slip(stem, prefix, !suffix.is_empty());
-    (looks_like_directive && is_slip).then(|| format!("{prefix}{}", suffix.to_ascii_uppercase()))
+    let is_misspelt = stem != prefix && is_misspelt_prefix(stem, prefix, !suffix.is_empty());
+    (looks_like_directive && is_misspelt)
+        .then(|| format!("{prefix}{}", suffix.to_ascii_uppercase()))
 }
 
 /// The suffix that was meant by what follows a correct prefix.
 fn intended_suffix(written: &str) -> Option<String> {
     let name = written.trim_matches(['-', '_']).to_ascii_uppercase();
-    if let Some(count) = name.strip_prefix("COUNT") {
-        let count = count.trim_start_matches(['-', '_']);
-        return count
-            .parse::<u32>()
-            .ok()
-            .map(|count| format!("-COUNT-{count}"));
+    let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (letters, count) = (letters.trim_end_matches(['-', '_']), &name[letters.len()..]);
+    match count {
+        "" if letters == "COUNT" && written.starts_with('-') => return Some("-COUNT-n".to_owned()),
+        "" => {}
+        _ if letters == "CNT" || strsim::osa_distance(letters, "COUNT") <= 1 => {
+            return Some(format!("-COUNT-{count}"));
+        }
+        _ => return None,
     }
     if name.is_empty() {
         return (!written.is_empty()).then(String::new);
@@ -211,7 +271,7 @@ fn intended_suffix(written: &str) -> Option<String> {
     Some(format!("-{suffix}"))
 }
 
-fn is_prefix_slip(written: &str, prefix: &str, has_suffix: bool) -> bool {
+fn is_misspelt_prefix(written: &str, prefix: &str, has_suffix: bool) -> bool {
     let is_conventional = prefix.starts_with("CHECK");
     if written
         .replace('_', "-")
