@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use generate::Case;
+use libtest_mimic::{Arguments, Completion, Trial};
 
 /// LLVM takes exponential time over some back-references.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -54,18 +55,25 @@ fn llvm_status(program: &Path, folder: &Path, case: &Case) -> Option<i32> {
     status.filter(|_| !String::from_utf8_lossy(&errors).contains("more than 9 variables"))
 }
 
-#[test]
-fn exit_statuses_agree_with_llvm() {
-    let Some(program) = find_llvm_filecheck() else {
+fn main() {
+    let trial = Trial::ignorable_test("exit_statuses_agree_with_llvm", || {
         let absence = "LLVM 19's FileCheck is not installed";
-        assert!(env::var_os("REGRESS_REQUIRE_TOOLS").is_none(), "{absence}");
-        return eprintln!("skipped: {absence}");
-    };
+        match find_llvm_filecheck() {
+            Some(program) => exit_statuses_agree_with(&program),
+            None if env::var_os("REGRESS_REQUIRE_TOOLS").is_some() => return Err(absence.into()),
+            None => return Ok(Completion::ignored_with(absence)),
+        }
+        Ok(Completion::Completed)
+    });
+    libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit();
+}
+
+fn exit_statuses_agree_with(program: &Path) {
     let folder = tempfile::tempdir().unwrap();
     let (mut by_status, mut unanswered, mut disagreements) = ([0; 3], 0, 0);
     for seed in in_process::seeds(1000) {
         let case = generate::case(seed);
-        let Some(theirs) = llvm_status(&program, folder.path(), &case) else {
+        let Some(theirs) = llvm_status(program, folder.path(), &case) else {
             unanswered += 1;
             continue;
         };

@@ -8,37 +8,49 @@ use super::settings::Tester;
 use super::test_file::TestFile;
 use crate::keys::Condition;
 
-/// `args` are the test's own, and `expected` is the output that it expects.
-pub fn applies(tester: &Tester, test: &TestFile, args: &[OsString], expected: &[u8]) -> bool {
-    let any = |values: &Option<Vec<String>>, holds: &dyn Fn(&str) -> bool| {
-        Some(values.as_ref()?.iter().any(|value| holds(value)))
-    };
-    // One fact for each key that is given.
-    let facts = |condition: &Option<Condition>| {
-        let Some(Condition {
-            files,
-            says,
-            expects,
-            args: passed,
-            contains,
-        }) = condition
-        else {
-            return Vec::new();
-        };
-        let facts = [
-            files.as_ref().map(|globs| globs.is_match(test.relative)),
-            any(says, &|word| {
+/// The conditions that hold or fail for the whole test. `expected` is the output that it expects.
+pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
+    holds(tester, |condition| {
+        [
+            condition
+                .files
+                .as_ref()
+                .map(|globs| globs.is_match(test.relative)),
+            any(&condition.says, |word| {
                 expected.fields().any(|field| field == word.as_bytes())
             }),
-            any(expects, &|whole| {
+            any(&condition.expects, |whole| {
                 expected.trim_ascii() == whole.trim().as_bytes()
             }),
-            any(passed, &|arg| {
-                test.settings.args.iter().chain(args).any(|own| own == arg)
+            any(&condition.contains, |text| {
+                test.source.text.contains_str(text)
             }),
-            any(contains, &|text| test.source.text.contains_str(text)),
-        ];
-        facts.into_iter().flatten().collect()
+        ]
+    })
+}
+
+/// The condition on arguments, which differ from one command line of a test to the next.
+pub fn suits_args(tester: &Tester, test: &TestFile, own_args: &[OsString]) -> bool {
+    let is_passed = |arg: &str| {
+        test.settings
+            .args
+            .iter()
+            .chain(own_args)
+            .any(|own| own == arg)
     };
-    !facts(&tester.keys.when).contains(&false) && !facts(&tester.keys.unless).contains(&true)
+    holds(tester, |condition| [any(&condition.args, is_passed)])
+}
+
+/// Every fact of `when` must be true, and none of `unless`. A key that is not given has no fact.
+fn holds<const N: usize>(tester: &Tester, facts: impl Fn(&Condition) -> [Option<bool>; N]) -> bool {
+    let has = |condition: &Option<Condition>, fact| {
+        condition
+            .as_ref()
+            .is_some_and(|it| facts(it).contains(&Some(fact)))
+    };
+    !has(&tester.keys.when, false) && !has(&tester.keys.unless, true)
+}
+
+fn any(values: &Option<Vec<String>>, holds: impl Fn(&str) -> bool) -> Option<bool> {
+    Some(values.as_ref()?.iter().any(|value| holds(value)))
 }

@@ -107,7 +107,15 @@ fn within(config: &Config, path: &Path) -> PathBuf {
     if roots().any(|root| path.starts_with(root) || root.starts_with(path)) {
         return path.to_owned();
     }
-    let through_link = |root: &PathBuf| Some(root.join(real(path).strip_prefix(real(root)).ok()?));
+    let through_link = |root: &PathBuf| {
+        path.ancestors().find_map(|start| {
+            let whole: PathBuf = real(start)
+                .iter()
+                .chain(path.strip_prefix(start).ok()?)
+                .collect();
+            Some(root.join(whole.strip_prefix(real(root)).ok()?))
+        })
+    };
     roots()
         .find_map(through_link)
         .unwrap_or_else(|| path.to_owned())

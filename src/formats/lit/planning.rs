@@ -9,7 +9,7 @@ use crate::command::Line;
 use crate::formats::features::Features;
 use crate::formats::run_builder::RunBuilder;
 use crate::formats::test_file::TestFile;
-use crate::formats::testers::applies;
+use crate::formats::testers::{applies, suits_args};
 use crate::formats::typos::misspelt_checks;
 use crate::plan::{KnownFailure, Plan};
 use crate::text::Problem;
@@ -42,11 +42,9 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
     }
 
     let mut prefixes = CheckPrefixes::default();
-    for tester in settings
-        .testers
-        .iter()
-        .filter(|tester| tester.chosen && applies(tester, test, &[], b""))
-    {
+    for tester in settings.testers.iter().filter(|tester| {
+        tester.chosen && applies(tester, test, b"") && suits_args(tester, test, &[])
+    }) {
         let builder = RunBuilder::new(test, tester, plan.runs.len(), &[]);
         let script = match expand::lines(&builder, &keywords, &features) {
             Ok(lines) => builder.script(lines),

@@ -10,7 +10,7 @@ use crate::formats::budget::Budget;
 use crate::formats::run_builder::RunBuilder;
 use crate::formats::settings::Tester;
 use crate::formats::test_file::TestFile;
-use crate::formats::testers::applies;
+use crate::formats::testers::{applies, suits_args};
 use crate::formats::typos::misspelt_checks;
 use crate::plan::{ExpectedText, Plan};
 use crate::text::{Problem, problem_at};
@@ -44,24 +44,31 @@ pub fn fill(style: Style, test: &TestFile, plan: &mut Plan) -> Result<(), Proble
     let streams = Streams::new(style, test, &stated)?;
     let is_wanted =
         |tester: &&Tester| tester.chosen && !stated.disabled_testers.contains(&tester.name);
+    let mut testers = Vec::new();
+    for tester in settings.testers.iter().filter(is_wanted) {
+        let expected = streams.expected(&RunBuilder::new(test, tester, 0, &[]))?;
+        if applies(
+            tester,
+            test,
+            expected[0].as_deref().map_or(b"", ExpectedText::text),
+        ) {
+            testers.push((tester, expected));
+        }
+    }
     let no_command_line = stated.command_lines.is_empty().then(Default::default);
     let mut budget = Budget::default();
     for (own_args, command_line) in stated.command_lines.iter().chain(&no_command_line) {
         let args = [&stated.args[..], own_args].concat();
-        for tester in settings.testers.iter().filter(is_wanted) {
+        for (tester, expected) in testers
+            .iter()
+            .filter(|(tester, _)| suits_args(tester, test, &args))
+        {
             let builder = RunBuilder::new(test, tester, plan.runs.len(), &args);
-            let expected = streams.expected(&builder)?;
-            if !applies(
-                tester,
-                test,
-                &args,
-                expected[0].as_deref().map_or(b"", ExpectedText::text),
-            ) {
-                continue;
-            }
             let steps = match &tester.keys.commands {
                 Some(commands) => steps::of_tester(&builder, commands)?,
-                None => steps::of_recipe(&builder, &stated, expected, command_line.as_ref())?,
+                None => {
+                    steps::of_recipe(&builder, &stated, expected.clone(), command_line.as_ref())?
+                }
             };
             let run = builder.finish(steps, stated.timeout)?;
             budget

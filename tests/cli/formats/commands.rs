@@ -72,7 +72,7 @@ const ALONE: &[&str] = &[
     "cd ./d/..",
     "export V=3",
     "cat out",
-    "cat < absent",
+    "cat absent",
     "ls",
 ];
 

@@ -50,7 +50,7 @@ fn streams_are_compared_after_trimming() {
 
 #[test]
 fn every_comment_leader_counts() {
-    let text = "echo 1; echo 2; echo 3; echo 4; echo 5; exit\n;; EXPECT: 1\n% EXPECT: 2\n# EXPECT: 3\n\t// EXPECT: 4\n-- EXPECT: 5\nEXPECT: 6\nx ; EXPECT: 7\n";
+    let text = "echo 1; echo 2; echo 3; echo 4; echo 5; echo 7; exit\n;; EXPECT: 1\n% EXPECT: 2\n# EXPECT: 3\n\t// EXPECT: 4\n-- EXPECT: 5\nEXPECT: 6\nx ; EXPECT: 7\n";
     check(SH_SUITE, &[("a.sh", text, "pass")]).exits(0);
 }
 

@@ -28,7 +28,7 @@ fn each_status_has_its_rule() {
                 "// <Expects Status=Success/>\ndo exit 1",
                 "fail",
             ),
-            ("library.cs", "no-program\ndo exit 1", "pass"),
+            ("no-artifact.cs", "no-program\ndo exit 1", "fail"),
             (
                 "success-body.cs",
                 "// <Expects Status=Success>val x</Expects>",

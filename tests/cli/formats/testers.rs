@@ -199,6 +199,7 @@ suites:
     project
         .write("a.en", "one -O0\n")
         .write("a.de", "eins -O2\n")
+        .write("b.en", "one\n")
         .write("b.de", "zwei\n");
     let ran = check_in(
         &project,

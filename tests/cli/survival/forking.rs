@@ -134,15 +134,16 @@ fn a_dead_server_costs_no_verdict() {
         format!("# EXPECT: once\necho once; {kills_its_own}"),
     );
     project.write(
-        "idle.test",
-        format!(
-            "RUN: subject -c 'echo $PPID' >%S/server\nRUN: sh -c '{kills_the_idle_one}'\n\
-             RUN: subject -c 'echo once' | count 1\nRUN: subject -c :"
-        ),
+        "idle/1.test",
+        format!("RUN: subject -c 'echo $PPID' >%S/server\nRUN: sh -c '{kills_the_idle_one}'"),
+    );
+    project.write(
+        "idle/2.test",
+        "RUN: subject -c 'echo once' | count 1\nRUN: subject -c :",
     );
     project.run("busy.sh").exits(0);
     assert_eq!(starts(&project), "forked normal");
-    project.run("idle.test").exits(0);
+    project.run("idle -j1").exits(0);
     assert_eq!(starts(&project), "forked normal forked");
 }
 

@@ -90,12 +90,12 @@ fn fail_fast_blames_no_test_for_the_feature_probe_that_it_cut_short() {
 }
 
 #[test]
-fn the_runs_of_one_test_are_made_at_the_same_time() {
+fn the_runs_of_one_test_do_not_overwrite_each_others_files() {
     let project = project("");
-    let meeting = "# EXIT: 0\necho >>met; until [ $(wc -l <met) = 3 ]; do sleep 0.01; done";
+    let alone = "# EXIT: 0\necho $$ >own; sleep 0.1; [ $(cat own) = $$ ]";
     let lines = "# COMMAND-LINE: -a\n# COMMAND-LINE: -f\n# COMMAND-LINE: -u";
     let ran = project
-        .write("a.sh", format!("{lines}\n{meeting}"))
+        .write("a.sh", format!("{lines}\n{alone}"))
         .run("-j3");
     let runs = ran.exits(0).result("a.sh")["runs"].as_array().unwrap();
     let args: Vec<_> = runs.iter().map(|run| &run["args"]).collect();

@@ -38,7 +38,7 @@ fn no_line_matches_a_pattern() {
 
 #[test]
 fn a_forbidden_line_is_printed() {
-    assert_snapshot!(expects_failure("// <Expects Status=NotIn>unused</Expects>", "echo warning: x is unused"), @"
+    assert_snapshot!(expects_failure("// <Expects Status=NotIn>unused</Expects>", "echo warning: x is unused; touch a.exe"), @"
     FAIL a.cs  [TIME]
       --> a.cs:1
        |
