@@ -59,7 +59,7 @@ fn the_compiler_accepts_what_it_must_refuse() {
       --> a.cs:1
        |
      1 | // <Expects Status=Error/>
-       |    ^^^^^^^^^^^^^^^^^^^^^^^ `sh` exited with 0, and it must exit with a status other than 0, 126 and 127
+       |    ^^^^^^^^^^^^^^^^^^^^^^^ `sh` exited with 0, and it must exit with a status other than 0, and not crash
 
       rerun: sh a.cs.sh
     ");
@@ -86,10 +86,10 @@ fn a_check_of_the_artifact_fails() {
 
       FileCheck
         | error: CHECK: no match in the input
-        |  --> a.in:2:8
-        |   |
-        | 2 | CHECK: lost
-        |   |        ^^^^
+        |   --> a.in:2
+        |    |
+        |  2 | CHECK: lost
+        |    |        ^^^^ column 8
         |   searched line 1 of <stdin>:
         |     1 | made
 
@@ -105,10 +105,10 @@ fn a_check_of_the_artifact_is_malformed() {
 
       FileCheck
         | error: this `{{` has no `}}`
-        |  --> a.in:2:8
-        |   |
-        | 2 | CHECK: {{lost
-        |   |        ^^
+        |   --> a.in:2
+        |    |
+        |  2 | CHECK: {{lost
+        |    |        ^^ column 8
 
       rerun: cd .regress/scratch/0/0 && echo made
     ");

@@ -79,7 +79,7 @@ fn success_is_wrong_where_any_refusal_would_do() {
     project.write("a.in", "echo accepted; echo warning >&2");
     assert_snapshot!(failure(&project, ""), @"
     FAIL a.in  [TIME]
-      `sh` exited with 0, and it must exit with a status other than 0, 126 and 127
+      `sh` exited with 0, and it must exit with a status other than 0, and not crash
 
       stdout
         | accepted

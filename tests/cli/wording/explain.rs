@@ -63,7 +63,7 @@ fn expects() {
         must exit with 0  (a.cs:3)
         a line must match `warning CS0219:.+unused`  (a.cs:3)
         no other line may match `CS0168`  (a.cs:4)
-      if .regress/scratch/0/0/a.cs.tmp.exe was made:
+        .regress/scratch/0/0/a.cs.tmp.exe must be made
       $ cd .regress/scratch/0/0 && mono [PROJECT]/.regress/scratch/0/0/a.cs.tmp.exe
         must exit with 0
     [exit 0]
@@ -74,7 +74,7 @@ fn expects() {
 
     run 1: tester base, time limit 10m
       $ true -out:[PROJECT]/.regress/scratch/0/0/b.cs.tmp.exe b.cs
-        must exit with a status other than 0, 126 and 127  (b.cs:1)
+        must exit with a status other than 0, and not crash  (b.cs:1)
         a line must match `CS0029`  (b.cs:1)
         .regress/scratch/0/0/b.cs.tmp.exe must not be made
     [exit 0]

@@ -67,7 +67,7 @@ fn cd_finds_no_folder() {
 #[test]
 fn a_redirection_fails() {
     assert_snapshot!(lit_failure("RUN: cat < absent"), @"
-    FAIL a.test  [TIME]
+    ERROR a.test  [TIME]
       --> a.test:1
        |
      1 | RUN: cat < absent
@@ -76,7 +76,7 @@ fn a_redirection_fails() {
       rerun: cd .regress/scratch/0/0 && cat < absent
     ");
     assert_snapshot!(lit_failure("RUN: echo a > absent/out"), @"
-    FAIL a.test  [TIME]
+    ERROR a.test  [TIME]
       --> a.test:1
        |
      1 | RUN: echo a > absent/out
@@ -85,7 +85,7 @@ fn a_redirection_fails() {
       rerun: cd .regress/scratch/0/0 && echo a > absent/out
     ");
     assert_snapshot!(lit_failure("RUN: touch a.in b.in\nRUN: cat < *.in"), @"
-    FAIL a.test  [TIME]
+    ERROR a.test  [TIME]
       --> a.test:2
        |
      2 | RUN: cat < *.in
@@ -157,10 +157,10 @@ fn a_failed_check_is_shown_under_its_run_line() {
 
       stderr
         | error: CHECK: no match in the input
-        |  --> a.test:3:8
-        |   |
-        | 3 | CHECK: b
-        |   |        ^
+        |   --> a.test:3
+        |    |
+        |  3 | CHECK: b
+        |    |        ^ column 8
         |   searched line 1 of <stdin>:
         |     1 | a
 

@@ -100,7 +100,7 @@ fn a_golden_file_cannot_be_read() {
     project.write("a.in", "");
     project.write("a.in.out/in-a-folder", "");
     assert_snapshot!(failure(&project, ""), @"
-    ERROR a.in  [TIME]
+    ERROR a.in
       cannot read a.in.out: it is not a regular file
     ");
 }
@@ -137,6 +137,6 @@ fn the_program_does_not_list_its_features() {
       --> a.sh:1
        |
      1 | # REQUIRES: proofs
-       |             ^^^^^^ `sh -c 'exec sleep 600'` did not list its features: it is missing, or did not finish
+       |             ^^^^^^ `sh -c 'exec sleep 600'` did not list its features: it did not finish
     ");
 }
