@@ -47,7 +47,8 @@ impl Plan {
 #[derive(Debug)]
 pub struct KnownFailure {
     pub reason: String,
-    pub span: Span,
+    /// `None` when the settings say so, and not the test.
+    pub span: Option<Span>,
 }
 
 /// One command line under one tester. Its steps run in order until one fails.

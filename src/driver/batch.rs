@@ -12,7 +12,7 @@ use crate::outcome::{Outcome, Selection, Status};
 use crate::plan::Plan;
 use crate::report::outcome_of;
 use crate::run::{Policy, Progress, Runner, Scheduler};
-use crate::suite::{Planner, Test};
+use crate::suite::{Planner, Test, groups};
 use crate::verdict::Verdict;
 
 pub struct Batch<'a> {
@@ -44,7 +44,7 @@ impl Batch<'_> {
                 slowest: oldest.map(|(index, time)| (&*self.tests[index].name, time)),
             }),
         };
-        scheduler.run(
+        scheduler.with_groups(groups(self.planner, self.tests)).run(
             self.tests,
             &self.runner.stop,
             |test| self.outcome(test),

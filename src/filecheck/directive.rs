@@ -1,6 +1,7 @@
 //! Finds directives, such as `CHECK-NEXT:`, in a file.
 
-use memchr::{memchr2, memmem::Finder};
+use memchr::memchr2;
+use memchr::memmem::Finder;
 
 use super::lines::LineCounter;
 use super::syntax::{Cursor, is_identifier};

@@ -8,7 +8,9 @@ use super::check_file::CheckFile;
 use super::input::Input;
 use super::limits::{Cancellation, OPTION_FILES};
 use super::matcher::Matcher;
-use super::options::{self, DumpInput, Options};
+use super::options::{
+    DumpInput, Options, {self},
+};
 use super::report::{Source, report};
 use super::verdict::Verdict;
 use super::verify::verify;

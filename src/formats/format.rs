@@ -10,8 +10,8 @@ use super::keys::Keys;
 use super::lit::Lit;
 use super::recipe::{Recipe, Style};
 use super::test_file::TestFile;
-use crate::keys::Typos;
-use crate::plan::Plan;
+use crate::keys::{Typos, switched_on};
+use crate::plan::{KnownFailure, Plan};
 use crate::text::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,8 +41,14 @@ impl Format {
 
     pub fn plan_of(self, test: &TestFile) -> Plan {
         let ignores_typos = test.settings.keys.common.typos == Some(Typos::Warn);
+        let known_failure =
+            switched_on(&test.settings.keys.common.xfail).map(|reason| KnownFailure {
+                reason: reason.to_owned(),
+                span: None,
+            });
         let mut plan = Plan {
             ignores_typos,
+            known_failure,
             ..Plan::default()
         };
         plan.error = self.plan(test, &mut plan).err();

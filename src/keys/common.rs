@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::group::key_group;
 use super::testers::{SkipKeys, TesterKeys};
 use super::values::{Globs, Words, Written};
+use crate::run::Group;
 use crate::text::Pattern;
 
 key_group! {
@@ -25,7 +26,11 @@ key_group! {
     level: Option<u32>,
     /// Skips the tests, for this reason.
     skip: Option<String>,
-    /// The program under test: a name on PATH, or a path from this file.
+    /// Marks the tests as known failures, for this reason.
+xfail: Option<String>,
+/// How many of these tests may run at once. With a name after the number, all keys of that name share it.
+parallel: Option<Written<Group>>,
+/// The program under test: a name on PATH, or a path from this file.
     binary: Option<PathBuf>,
     /// Skips the tests when a program is missing, instead of stopping the run.
     optional: Option<bool>,

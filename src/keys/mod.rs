@@ -2,6 +2,7 @@
 
 mod common;
 mod group;
+mod parallel;
 mod testers;
 mod values;
 

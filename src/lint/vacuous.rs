@@ -6,7 +6,7 @@ use super::finding::Finding;
 use crate::outcome::Status;
 use crate::plan::Plan;
 use crate::run::{Policy, Runner, Scheduler};
-use crate::suite::{Planner, Test};
+use crate::suite::{Planner, Test, groups};
 
 /// As a wrapper it ignores the program, takes its input so that no writer fails, and exits 0.
 pub const DOES_NOTHING: [&str; 4] = ["sh", "-c", "cat >/dev/null", "does-nothing"];
@@ -19,7 +19,9 @@ pub fn vacuous(
     scheduler: &mut Scheduler,
     tests: &[Test],
 ) -> Result<(Vec<Finding>, usize)> {
-    let verdicts = scheduler.map(tests, |test| still_passes(runner, &planner.plan(test)))?;
+    let verdicts = scheduler
+        .with_groups(groups(planner, tests))
+        .map(tests, |test| still_passes(runner, &planner.plan(test)))?;
     let passing = tests
         .iter()
         .zip(&verdicts)

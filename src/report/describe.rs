@@ -112,7 +112,7 @@ pub fn explain(failure: &Failure, base: &Path) -> Explanation {
     };
     let diff = mismatch.map(|mismatch| diff::describe(mismatch).1);
     Explanation {
-        message: message(&failure.cause),
+        message: message(failure),
         place: failure.span.as_ref().map(place).map(Box::new),
         check: failed_check.map(check_place).map(Box::new),
         sections: diff
@@ -123,9 +123,9 @@ pub fn explain(failure: &Failure, base: &Path) -> Explanation {
     }
 }
 
-fn message(cause: &Cause) -> String {
+fn message(failure: &Failure) -> String {
     let file_name = |path: &Path| quoted(path.file_name().unwrap_or_default());
-    match cause {
+    match &failure.cause {
         Cause::Malformed(message) => message.clone(),
         Cause::NotStarted(error) => start_error(error),
         Cause::Preparation(culprit) => format!(
@@ -199,6 +199,9 @@ fn message(cause: &Cause) -> String {
             "{} was made, though the compiler had to refuse",
             file_name(path)
         ),
+        Cause::UnexpectedPass if failure.span.is_none() => {
+            "this test passes now; take it out from under `xfail` in levels.yaml".to_owned()
+        }
         Cause::UnexpectedPass => "this test passes now; remove the XFAIL line".to_owned(),
         Cause::ForkDisagrees { forked, normal } => {
             format!(

@@ -31,7 +31,7 @@ pub fn describe_plan(plan: &Plan, base: &Path, text: &mut String) -> anyhow::Res
         format!(
             "  expected to fail: {}{}\n",
             visible(&known.reason),
-            from(Some(&known.span))
+            from(known.span.as_ref())
         )
     }));
     text.extend((plan.retries > 0).then(|| format!("  retries: {}\n", plan.retries)));

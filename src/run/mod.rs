@@ -4,9 +4,11 @@ mod attempt;
 mod commands;
 mod judge;
 mod line_patterns;
+mod queue;
 mod retry;
 mod runner;
 mod scheduler;
 
+pub use queue::Group;
 pub use runner::{Policy, Runner};
 pub use scheduler::{Progress, Scheduler};

@@ -80,7 +80,7 @@ impl<'a> Runner<'a> {
             verdict.status = Status::Xpass;
             verdict
                 .failures
-                .push(Cause::UnexpectedPass.at(Some(&known.span)));
+                .push(Cause::UnexpectedPass.at(known.span.as_ref()));
         }
         Some(verdict)
     }

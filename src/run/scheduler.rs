@@ -18,6 +18,7 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 use tokio_util::sync::CancellationToken;
 
+use super::queue::{Group, Queue};
 use crate::exec::affordable_jobs;
 use crate::exec::interrupt::{Interrupted, SHUTDOWN, Signals};
 
@@ -41,6 +42,7 @@ pub enum Progress<R> {
 /// While it exists, a signal winds the work down, and does not end the process at once.
 pub struct Scheduler {
     jobs: usize,
+    groups: Vec<Option<Group>>,
     signals: Signals,
     runtime: Runtime,
 }
@@ -56,9 +58,16 @@ impl Scheduler {
         let signals = runtime.block_on(async { Signals::take_over() })?;
         Ok(Scheduler {
             jobs,
+            groups: Vec::new(),
             signals,
             runtime,
         })
+    }
+
+    /// Gives the items of the next call their groups, in order.
+    pub fn with_groups(&mut self, groups: Vec<Option<Group>>) -> &mut Scheduler {
+        self.groups = groups;
+        self
     }
 
     /// Starts `work` on each item in order, until `stop` is cancelled. That token must be a child of
@@ -72,13 +81,22 @@ impl Scheduler {
     ) -> Result<()> {
         let workers = affordable_jobs(self.jobs.min(items.len()));
         let running = &(0..workers).map(|_| Mutex::default()).collect_vec();
-        let room = &Semaphore::new(workers + AHEAD);
+        let groups = std::mem::take(&mut self.groups);
+        // An item that has waited for its group must not wait behind a long queue as well.
+        let (portion, ahead) = if groups.iter().any(Option::is_some) {
+            (1, 0)
+        } else {
+            (PORTION, AHEAD)
+        };
+        let room = &Semaphore::new(workers + ahead);
         let ((to_workers, queue), (to_listener, events)) =
             (blocking::channel(), blocking::channel());
         let (queue, work) = (&Mutex::new(queue), &work);
         let (to_task, results) = mpsc::unbounded_channel();
         let task = Task {
-            items: items.len(),
+            unfinished: items.len(),
+            queue: Queue::new(items.len(), groups),
+            portion,
             to_workers: Some(to_workers),
             results,
             to_listener,
@@ -166,7 +184,9 @@ impl Scheduler {
 }
 
 struct Task<'a, R> {
-    items: usize,
+    unfinished: usize,
+    queue: Queue,
+    portion: usize,
     /// Dropping it tells the workers that no more will come.
     to_workers: Option<blocking::Sender<usize>>,
     results: mpsc::UnboundedReceiver<Progress<R>>,
@@ -182,9 +202,9 @@ impl<R> Task<'_, R> {
     async fn run(mut self, signals: &mut Signals) -> Result<(), Interrupted> {
         let mut ticks = interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut waiting, mut unfinished, mut ended) = (0..self.items, self.items, Ok(()));
+        let mut ended = Ok(());
         loop {
-            if waiting.is_empty() || self.stop.is_cancelled() {
+            if self.queue.is_empty() || self.stop.is_cancelled() {
                 self.to_workers = None;
             }
             let (hands_out, mut batch) = (self.to_workers.is_some(), Vec::new());
@@ -195,9 +215,9 @@ impl<R> Task<'_, R> {
                     SHUTDOWN.cancel();
                 }
                 () = self.stop.cancelled(), if hands_out => {}
-                Ok(permits) = self.room.acquire_many(PORTION as u32), if hands_out => {
+                Ok(permits) = self.room.acquire_many(self.portion as u32), if hands_out && self.queue.has_ready() => {
                     permits.forget();
-                    for index in waiting.by_ref().take(PORTION) {
+                    for index in std::iter::from_fn(|| self.queue.take()).take(self.portion) {
                         _ = self.to_workers.as_ref().map(|workers| workers.send(index));
                     }
                 }
@@ -208,9 +228,14 @@ impl<R> Task<'_, R> {
                     if count == 0 {
                         return ended;
                     }
+                    for progress in &batch {
+                        if let Progress::Done(index, _) = progress {
+                            self.queue.finish(*index);
+                        }
+                    }
                     _ = self.to_listener.send(batch);
-                    unfinished -= count;
-                    if unfinished > FEW_ITEMS {
+                    self.unfinished -= count;
+                    if self.unfinished > FEW_ITEMS && self.portion > 1 {
                         sleep(BATCH_TIME).await;
                     }
                 }

@@ -24,6 +24,6 @@ pub use lists::{Group, List, ListEntry, Syntax, find_list};
 pub use load::{Origin, load};
 pub use locate::{FILE_NAME, home_of};
 pub use planner::{Planner, one_per_suite};
-pub use preflight::check_programs;
+pub use preflight::{check_programs, groups};
 pub use presets::{NAMES as PRESETS, Sign, signs};
 pub use target::Target;

@@ -3,8 +3,11 @@
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+use super::config::Config;
 use super::discover::Test;
+use super::layers::Suite;
 use super::planner::{Planner, one_per_suite};
+use crate::run::Group;
 
 pub fn check_programs(planner: &Planner, tests: &[Test]) -> Result<()> {
     let firsts = one_per_suite(tests)
@@ -38,4 +41,21 @@ pub fn check_programs(planner: &Planner, tests: &[Test]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The `parallel` group of each test, for the scheduler. Empty when no suite has the key.
+pub fn groups<'t>(
+    planner: &Planner,
+    tests: impl IntoIterator<Item = &'t Test>,
+) -> Vec<Option<Group>> {
+    let Config { suites, levels, .. } = planner.config;
+    let mut layers = suites
+        .iter()
+        .flat_map(Suite::all_keys)
+        .chain(levels.values().map(|level| &level.keys));
+    if layers.all(|keys| keys.common.parallel.is_none()) {
+        return Vec::new();
+    }
+    let group = |test| Some(planner.settings(test).keys.common.parallel.clone()?.value);
+    tests.into_iter().map(group).collect()
 }

@@ -36,7 +36,7 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
         if each.text == "*" || holds(each, &features)? {
             plan.known_failure = Some(KnownFailure {
                 reason: format!("XFAIL: {}", each.text),
-                span: each.span.clone(),
+                span: Some(each.span.clone()),
             });
         }
     }

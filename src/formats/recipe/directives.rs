@@ -106,7 +106,7 @@ pub fn read(
             Kind::Xfail => {
                 plan.known_failure = Some(KnownFailure {
                     reason: value.text(),
-                    span: value.clone(),
+                    span: Some(value.clone()),
                 })
             }
         }

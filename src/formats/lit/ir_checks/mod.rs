@@ -18,10 +18,8 @@ mod values;
 mod writer;
 
 use bstr::ByteSlice;
-
-pub use note::{Origin, origin};
-
 use module::Module;
+pub use note::{Origin, origin};
 use run::Run;
 use source::Source;
 use writer::Writer;

@@ -6,8 +6,12 @@ use bstr::ByteSlice;
 
 use super::globals::SEPARATOR;
 use super::module::{Header, symbol_length, without_comment};
-use super::note::{self, Origin};
-use super::options::{self, Options};
+use super::note::{
+    Origin, {self},
+};
+use super::options::{
+    Options, {self},
+};
 use crate::filecheck::split_suffix;
 
 /// Below this line, each prefix that has no checks gets [`MATCH_ANYTHING`], since FileCheck refuses unused prefixes.
