@@ -80,6 +80,9 @@ pub struct RunOptions {
     pub optional: bool,
     /// What runtimes print when a program crashes.
     pub crash_signs: Vec<Arc<Pattern>>,
+    /// What `%{config}` and `%{root}` stand for in expected output.
+    pub home: PathBuf,
+    pub root: PathBuf,
 }
 
 impl RunOptions {

@@ -108,7 +108,7 @@ impl Settings {
             testers.insert("base".to_owned(), TesterKeys::default());
         }
         testers.lay(&common.testers);
-        let options = Arc::new(run_options(common, wrapper.is_empty()));
+        let options = Arc::new(run_options(common, around, wrapper.is_empty()));
         let tester = |(name, own): (String, TesterKeys)| {
             let is_asked_for = match around.testers {
                 [] => own.default != Some(false),
@@ -203,9 +203,11 @@ fn split_variables(variables: &Variables, root: &Path) -> (Vec<Change>, Vec<Chan
     })
 }
 
-fn run_options(keys: &CommonKeys, may_fork: bool) -> RunOptions {
+fn run_options(keys: &CommonKeys, around: &Surroundings, may_fork: bool) -> RunOptions {
     let bytes = |size: &Option<Written<ByteSize>>| size.as_ref().map(|size| size.value.0);
     RunOptions {
+        home: around.home.to_owned(),
+        root: around.root.to_owned(),
         memory_limit: bytes(&keys.memory).filter(|&bytes| bytes > 0),
         output_limit: bytes(&keys.output_limit).unwrap_or(u64::MAX),
         forkable: keys.fork.clone().filter(|_| may_fork).unwrap_or_default(),

@@ -121,6 +121,7 @@ impl<'a> Attempt<'a> {
         };
         let executor = &self.commands.executor;
         let failures = Evidence {
+            run,
             step,
             execution: &execution,
             observed: &observed,

@@ -5,19 +5,21 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::commands::{Stop, rerun};
+use super::folders::Folders;
 use super::line_patterns;
 use crate::command::Script;
 use crate::exec::builtins::Call;
 use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
 use crate::failure::{Cause, Excerpt, Failure, Mismatch, Printed};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, RunOptions, Step, Stream,
+    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, Run, RunOptions, Step, Stream,
     TextExpectation, trimmed,
 };
 use crate::text::with_lf;
 use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
+    pub run: &'a Run,
     pub step: &'a Step,
     pub execution: &'a Execution,
     pub observed: &'a Observed,
@@ -169,7 +171,7 @@ impl Evidence<'_> {
         let (stream, actual) = (text.stream, self.observed.stream(text.stream));
         let mut failure = match &*text.expected {
             ExpectedText::Lines { text, spans, .. } => {
-                let mismatch = Mismatch::between(stream, text, &trimmed(actual))?;
+                let mismatch = self.mismatch(stream, text, &trimmed(actual))?;
                 let span = spans.get(mismatch.line).or(spans.last());
                 Cause::Text(mismatch).at(span)
             }
@@ -179,7 +181,8 @@ impl Evidence<'_> {
                 exists,
             }) => {
                 let actual = with_lf(actual);
-                let mismatch = Mismatch::between(stream, &source.text, &actual)
+                let mismatch = self
+                    .mismatch(stream, &source.text, &actual)
                     .filter(|_| undecoded.as_deref() != Some(&actual));
                 if *exists {
                     let mismatch = mismatch?;
@@ -201,6 +204,13 @@ impl Evidence<'_> {
             .output
             .extend(before.map(|bytes| Excerpt::new(Printed::BeforeScrubber(stream), bytes)));
         Some(failure)
+    }
+
+    /// A folder equals its placeholder, on either side.
+    fn mismatch(&self, stream: Stream, expected: &[u8], actual: &[u8]) -> Option<Box<Mismatch>> {
+        let folders = (expected != actual).then(|| Folders::of(self.run))?;
+        let [expected, actual] = [expected, actual].map(|text| folders.replace_in(text));
+        Mismatch::between(stream, &expected, &actual)
     }
 
     fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod commands;
+mod folders;
 mod judge;
 mod line_patterns;
 mod queue;
@@ -9,6 +10,7 @@ mod retry;
 mod runner;
 mod scheduler;
 
+pub use folders::Folders;
 pub use queue::Group;
 pub use runner::{Policy, Runner};
 pub use scheduler::{Progress, Scheduler};
