@@ -1,30 +1,32 @@
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::arguments::{Setup, absolute};
 use super::output::{print, refused, show_patch};
-use crate::edit::Editor;
-use crate::edit::add::{Addition, add};
+use crate::edit::add::{Added, Additions, add_all};
+use crate::edit::{Editor, Journal};
 use crate::exec::Workspace;
 use crate::formats::{BlessOptions, NewTest};
 use crate::paths::name_of;
-use crate::run::{Runner, Scheduler};
-use crate::suite::{Origin, Planner};
+use crate::run::Runner;
+use crate::suite::{Config, Origin, Planner};
 use crate::text::{seconds, visible};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The new test. One inside the suite is moved to its level, and any other is copied
-    file: PathBuf,
+    /// The new tests. One from outside the suite is copied into it
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Write the expectations into FILE.expect
     #[arg(long)]
     sibling: bool,
     /// This level, whatever its time
     #[arg(long, value_name = "N")]
     level: Option<u32>,
-    /// Replace the answer or the expectations that the file states
+    /// Record a failure or a crash, or replace what the file says it expects
     #[arg(long)]
     force: bool,
     /// Its COMMAND-LINE
@@ -35,11 +37,16 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<u8> {
-    let file = absolute(&args.file)?;
+    let given = args
+        .files
+        .iter()
+        .map(|file| anyhow::Ok((file, absolute(file)?)));
+    let given: Vec<_> = given.try_collect()?;
+    let (given, files): (Vec<_>, Vec<_>) = given.into_iter().unique_by(|it| it.1.clone()).unzip();
     let mut target = args.setup.target(&[])?;
     // The file may come from anywhere, so the current folder has the first say.
     let (mut config, _) = target.load().or_else(|error| {
-        target.paths = vec![file.clone()];
+        target.paths = files[..1].to_vec();
         if matches!(target.origin, Origin::Nearest) {
             target.load().map_err(|_| error)
         } else {
@@ -61,25 +68,25 @@ pub fn main(args: Args) -> Result<u8> {
         },
     };
 
-    let given = name_of(&args.file);
-    let addition = Addition {
-        file: &file,
+    let additions = Additions {
+        files: &files,
         new: NewTest {
             args: &args.args,
             sibling: args.sibling,
         },
         level: args.level,
     };
-    let added = match Scheduler::new(1)?
-        .map(&[addition], |addition| add(&editor, addition))?
-        .remove(0)
-    {
-        Ok(added) => added,
-        Err(refusal) => {
-            print(refused(&given, &refusal, &config.base))?;
-            return Ok(1);
+    let (results, ended) = add_all(&editor, &Journal::lock(&config, &workspace)?, &additions)?;
+    for ((given, file), result) in given.iter().zip(&files).zip(&results) {
+        match result {
+            Ok(added) => show(&config, &name_of(given), file, added)?,
+            Err(refusal) => print(refused(&name_of(given), refusal, &config.base))?,
         }
-    };
+    }
+    ended.map(|()| u8::from(results.iter().any(Result::is_err)))
+}
+
+fn show(config: &Config, given: &str, file: &Path, added: &Added) -> std::io::Result<()> {
     show_patch(&added.patch)?;
     let name = visible(&added.test.name);
     let mut text = format!(
@@ -87,18 +94,18 @@ pub fn main(args: Args) -> Result<u8> {
         added.test.level,
         seconds(added.seconds)
     );
-    if added.test.path(&config) != file {
+    if added.test.path(config) != file {
         text += &format!(
             "  {} from {}\n",
             if file.exists() { "copied" } else { "moved" },
-            visible(&given)
+            visible(given)
         );
     }
     text.extend(
         added
             .list
-            .map(|list| format!("  listed in {}\n", visible(&list))),
+            .as_ref()
+            .map(|list| format!("  listed in {}\n", visible(list))),
     );
-    print(text)?;
-    Ok(0)
+    print(text)
 }

@@ -6,16 +6,16 @@ use anyhow::{Result, bail};
 use console::{Key, Term, style};
 use itertools::Itertools;
 
-use super::arguments::{Select, find_tests};
+use super::arguments::Select;
 use super::output::{print, refused, show_patch};
-use crate::edit::Editor;
 use crate::edit::batch::{accept_all, propose_all};
 use crate::edit::bless::{Decision, Proposal};
 use crate::edit::patch::Reader;
+use crate::edit::{Editor, Journal};
 use crate::exec::Workspace;
 use crate::formats::BlessOptions;
 use crate::run::{Runner, Scheduler};
-use crate::suite::{Config, Planner, Test, check_programs};
+use crate::suite::{Config, Planner, Test, check_programs, discover};
 use crate::text::{counted, defuse, visible};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
     /// Write CHECK lines anew also for passing tests, and in place of hand-written ones
     #[arg(long)]
     regenerate: bool,
-    /// Accept an answer that has turned into its opposite, or into no output at all
+    /// Accept what looks like a bug: a crash, a new failure, an opposite answer, or no output
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -38,12 +38,16 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let target = args.select.target()?;
-    let (mut config, found) = find_tests(&target)?;
+    let (mut config, wanted) = target.load()?;
+    let workspace = Workspace::open(&config.home, None)?;
+    let journal = (!args.dry_run)
+        .then(|| Journal::lock(&config, &workspace))
+        .transpose()?;
+    let found = discover(&config, &wanted)?;
     if found.tests.is_empty() {
         bail!("{}", found.why_empty);
     }
     config.paths.clear();
-    let workspace = Workspace::open(&config.home, None)?;
     let (planner, runner) = (
         Planner::new(&config, &workspace),
         Runner::new(&workspace, &config.base),
@@ -79,14 +83,17 @@ pub fn main(args: Args) -> Result<u8> {
         },
         Vec::new(),
     );
-    if args.dry_run {
-        show_patches(&config, changes.iter().map(|(_, proposal)| proposal))?;
-    } else {
+    if let Some(journal) = &journal {
         if args.review {
             changes = review(&config, changes)?;
         }
         let results;
-        (results, ended) = accept_all(&editor, &mut Scheduler::new(target.jobs)?, &changes);
+        (results, ended) = accept_all(
+            &editor,
+            journal,
+            &mut Scheduler::new(target.jobs)?,
+            &changes,
+        );
         for ((test, _), result) in changes.iter().zip(results) {
             match result {
                 Ok(()) => blessed.push(format!(
@@ -97,6 +104,8 @@ pub fn main(args: Args) -> Result<u8> {
                 Err(refusal) => refusals.push(refused(&test.name, &refusal, &config.base)),
             }
         }
+    } else {
+        show_patches(&config, changes.iter().map(|(_, proposal)| proposal))?;
     }
     let updated = if args.dry_run {
         changes.len()

@@ -1,20 +1,20 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::arguments::{Select, find_tests};
+use super::arguments::Select;
 use super::output::{print, refused};
 use crate::driver::seconds_in_reports;
 use crate::edit::budgets::{better_level, budget};
-use crate::edit::relevel::move_test;
-use crate::edit::{Editor, SharedFiles};
+use crate::edit::relevel::move_all;
+use crate::edit::{Editor, Journal};
 use crate::exec::Workspace;
 use crate::formats::BlessOptions;
 use crate::history::History;
 use crate::outcome::Status;
 use crate::run::{Runner, Scheduler};
-use crate::suite::{Config, Planner, Test, check_programs};
+use crate::suite::{Config, Planner, Test, check_programs, discover};
 use crate::text::{counted, seconds, visible};
 
 #[derive(clap::Args)]
@@ -31,7 +31,16 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<u8> {
     let target = args.select.target_at_every_level()?;
-    let (mut config, found) = find_tests(&target)?;
+    let (mut config, wanted) = target.load()?;
+    let lock = || {
+        let workspace = Workspace::open(&config.home, None)?;
+        anyhow::Ok((Journal::lock(&config, &workspace)?, workspace))
+    };
+    let editing = args.apply.then(lock).transpose()?;
+    let found = discover(&config, &wanted)?;
+    if found.tests.is_empty() {
+        bail!("{}", found.why_empty);
+    }
     config.paths.clear();
     let times = times_of(&config, &found.tests, &args.times)?;
     let timed = found.tests.iter().zip(times).collect_vec();
@@ -52,10 +61,12 @@ pub fn main(args: Args) -> Result<u8> {
             moves.push((test, level));
         }
     }
-    match moves.len() {
-        0 => print("every timed test is in its level\n")?,
-        _ if args.apply => return apply(&config, &moves, target.jobs),
-        count => print(format!("--apply moves {}\n", counted(count, "test")))?,
+    match (moves.len(), editing) {
+        (0, _) => print("every timed test is in its level\n")?,
+        (_, Some((journal, workspace))) => {
+            return apply(&config, &workspace, &journal, &moves, target.jobs);
+        }
+        (count, None) => print(format!("--apply moves {}\n", counted(count, "test")))?,
     }
     Ok(0)
 }
@@ -100,11 +111,16 @@ fn table(config: &Config, timed: &[(&Test, Option<f64>)]) -> String {
     [heading].into_iter().chain(rows).map(line).collect()
 }
 
-fn apply(config: &Config, moves: &[(&Test, u32)], jobs: usize) -> Result<u8> {
-    let workspace = Workspace::open(&config.home, None)?;
+fn apply(
+    config: &Config,
+    workspace: &Workspace,
+    journal: &Journal,
+    moves: &[(&Test, u32)],
+    jobs: usize,
+) -> Result<u8> {
     let (planner, runner) = (
-        Planner::new(config, &workspace),
-        Runner::new(&workspace, &config.base),
+        Planner::new(config, workspace),
+        Runner::new(workspace, &config.base),
     );
     check_programs(
         &planner,
@@ -115,11 +131,8 @@ fn apply(config: &Config, moves: &[(&Test, u32)], jobs: usize) -> Result<u8> {
         runner: &runner,
         options: BlessOptions::default(),
     };
-    let (shared, history) = (SharedFiles::everywhere(&planner)?, history(config));
-    let mut scheduler = Scheduler::new(jobs)?;
-    let (results, ended) = scheduler.map_until_stopped(moves, |&(test, level)| {
-        move_test(&editor, &shared, test, level)
-    });
+    let (history, mut scheduler) = (history(config), Scheduler::new(jobs)?);
+    let (results, ended) = move_all(&editor, journal, &mut scheduler, moves)?;
     let mut text = String::new();
     for ((test, level), result) in moves.iter().zip(&results) {
         text += &match result {

@@ -2,19 +2,19 @@
 //! would break another.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::bless::{Decision, Proposal, accept, propose};
+use super::bless::{Decision, Proposal, accept, propose, refuse_changed};
 use super::editor::Editor;
+use super::journal::Journal;
 use super::shared_files::SharedFiles;
-use super::transaction::all_or_nothing;
 use crate::formats::Refusal;
 use crate::paths::real;
 use crate::run::Scheduler;
-use crate::suite::Test;
-use crate::text::{Edit, Snapshot};
+use crate::suite::{Test, Wanted, discover};
+use crate::text::Edit;
 
 type Proposed = Result<Decision, Refusal>;
 
@@ -24,45 +24,51 @@ pub fn propose_all(
     scheduler: &mut Scheduler,
     tests: &[Test],
 ) -> anyhow::Result<Vec<Proposed>> {
-    let config = editor.planner.config;
+    let (planner, config) = (editor.planner, editor.planner.config);
     let mut verdicts = scheduler.map(tests, |test| propose(editor, test))?;
-    let edits = || {
+    let edited = || {
         let pairs = tests.iter().zip(&verdicts);
-        pairs.flat_map(|(test, verdict)| edits_of(verdict).iter().map(move |edit| (test, edit)))
+        pairs.flat_map(|(test, it)| edits_of(it).iter().map(move |it| (test, &it.before.path)))
     };
-    // Only a golden file or a sibling is worth a search of the whole suite.
-    let shared = match edits().all(|(test, edit)| edit.before.path == test.path(config)) {
-        true => SharedFiles::among(editor.planner, tests),
-        false => SharedFiles::everywhere(editor.planner)?,
+    // Only a golden file, a sibling or a reference file is worth a search of the whole suite.
+    let all = match edited().all(|(test, file)| *file == test.path(config)) {
+        true => tests.to_vec(),
+        false => discover(config, &Wanted::ALL)?.tests,
     };
+    let named_in_text = edited().filter(|(test, file)| !planner.files_of(test).contains(file));
+    let named_in_text = named_in_text.map(|(_, file)| file.clone()).unique();
+    let shared = SharedFiles::among(planner, &all, &named_in_text.collect_vec());
+    let files = edited().map(|(_, file)| real(file)).unique().collect_vec();
+
     let identities = tests.iter().map(|test| test.identity(config));
     let mut known: HashMap<_, _> = identities.zip(&verdicts).collect();
-    let bystanders = edits()
-        .flat_map(|(test, edit)| shared.besides(test, &edit.before.path))
+    let bystanders = (files.iter().flat_map(|file| shared.readers(file)))
         .filter(|other| !known.contains_key(&other.identity(config)))
         .unique_by(|other| other.identity(config))
         .collect_vec();
     let theirs = scheduler.map(&bystanders, |other| propose(editor, other))?;
     known.extend(bystanders.iter().map(|it| it.identity(config)).zip(&theirs));
 
-    let objection = |test: &Test, edit: &Edit| {
-        let objects = |other: &&Test| {
-            let verdict = known.get(&other.identity(config));
-            verdict.is_some_and(|verdict| !agrees(verdict, &edit.before.path, &edit.after))
-        };
-        let (suite, other) = shared
-            .besides(test, &edit.before.path)
-            .find(objects)?
-            .identity(config);
+    // If two readers of a file disagree, then every reader disagrees with one of those two.
+    let dispute = |file: &PathBuf| {
+        let readers = shared.readers(file).iter().map(|it| it.identity(config));
+        let mut wishes = readers.filter_map(|it| Some((it, wish(known[&it], file)?)));
+        let first = wishes.next()?;
+        let second = wishes.find(|(_, wish)| *wish != first.1)?;
+        Some((file.clone(), [first, second]))
+    };
+    let disputes: HashMap<PathBuf, _> = files.iter().filter_map(dispute).collect();
+    let objection = |edit: &Edit| {
+        let mut parties = disputes.get(&real(&edit.before.path))?.iter();
+        let ((suite, other), _) = parties.find(|(_, wish)| *wish != Some(&edit.after))?;
         let file = &edit.before.name;
         Some(format!(
             "it shares {file} with {other} in suite `{suite}`, and their runs disagree"
         ))
     };
-    let objections = tests.iter().zip(&verdicts);
-    let objections = objections
-        .map(|(test, verdict)| edits_of(verdict).iter().find_map(|it| objection(test, it)))
-        .collect_vec();
+    let objections = verdicts.iter().map(edits_of);
+    let objections = objections.map(|edits| edits.iter().find_map(objection));
+    let objections = objections.collect_vec();
     for (verdict, objection) in verdicts.iter_mut().zip(objections) {
         if let Some(reason) = objection {
             *verdict = Err(reason.into());
@@ -74,26 +80,20 @@ pub fn propose_all(
 /// One result for each change, until a signal comes. A test that does not then pass is restored.
 pub fn accept_all(
     editor: &Editor,
+    journal: &Journal,
     scheduler: &mut Scheduler,
     changes: &[(&Test, Proposal)],
 ) -> (Vec<Result<(), Refusal>>, anyhow::Result<()>) {
     let (passed_with, ended) = scheduler.map_until_stopped(changes, |(test, proposal)| {
-        all_or_nothing(editor.planner.config, test.suite, |transaction| {
-            Ok(accept(editor, test, proposal, transaction)?.0)
+        proposal.refuse_outdated()?;
+        let edits = proposal.edits.clone();
+        journal.all_or_nothing(editor.planner.config, |log| {
+            log.attempt(test.suite, |it| accept(editor, test, edits, it))
         })
     });
     // Restoring one test takes a shared file back from the others too.
-    let still_holds = |files: Vec<Snapshot>| match files.iter().find(|it| !it.is_current()) {
-        Some(file) => Err(format!("{} has changed meanwhile", file.name).into()),
-        None => Ok(()),
-    };
-    (
-        passed_with
-            .into_iter()
-            .map(|files| files.and_then(still_holds))
-            .collect(),
-        ended,
-    )
+    let still_hold = passed_with.into_iter().map(|it| refuse_changed(&it?.0));
+    (still_hold.collect(), ended)
 }
 
 fn edits_of(verdict: &Proposed) -> &[Edit] {
@@ -103,8 +103,10 @@ fn edits_of(verdict: &Proposed) -> &[Edit] {
     }
 }
 
-/// A test that is skipped or refused has no say.
-fn agrees(verdict: &Proposed, file: &Path, bytes: &[u8]) -> bool {
-    let wants_it = |edit: &Edit| edit.after == bytes && real(&edit.before.path) == real(file);
-    matches!(verdict, Ok(Decision::Skipped) | Err(_)) || edits_of(verdict).iter().any(wants_it)
+/// What a test wants a file to hold, or `Some(None)` if it wants it left alone. A test that is
+/// skipped or refused has no say.
+fn wish<'a>(verdict: &'a Proposed, file: &Path) -> Option<Option<&'a Vec<u8>>> {
+    let mut edits = edits_of(verdict).iter();
+    let edit = edits.find(|edit| real(&edit.before.path) == file);
+    (!matches!(verdict, Ok(Decision::Skipped) | Err(_))).then(|| edit.map(|it| &it.after))
 }

@@ -4,15 +4,13 @@ use std::path::Path;
 
 use super::editor::Editor;
 use super::patch::{Reader, unified};
-use super::transaction::{Transaction, refuse_outside};
+use super::renumbering::only_renumbers;
+use super::transaction::{Transaction, refuse_outside, refuse_protected};
 use crate::formats::{Blessing, Format, Refusal, observe};
 use crate::outcome::Status;
 use crate::suite::Test;
 use crate::text::{Edit, Snapshot};
 use crate::verdict::Verdict;
-
-/// New lines move the line numbers in a program's messages, so an edit may need another.
-const ROUNDS: usize = 3;
 
 pub enum Decision {
     Update(Proposal),
@@ -28,12 +26,27 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// The transaction looks at the files that are edited, and this at the others.
+    pub(super) fn refuse_outdated(&self) -> Result<(), Refusal> {
+        let is_edited = |file: &&Snapshot| self.edits.iter().any(|it| it.before.path == file.path);
+        refuse_changed(self.files.iter().filter(|file| !is_edited(file)))
+    }
+
     /// One for each file, named from `base`.
     pub fn patches(&self, base: &Path, reader: Reader) -> Vec<Vec<u8>> {
         self.edits
             .iter()
             .map(|edit| unified(edit, base, reader))
             .collect()
+    }
+}
+
+pub(super) fn refuse_changed<'a>(
+    files: impl IntoIterator<Item = &'a Snapshot>,
+) -> Result<(), Refusal> {
+    match files.into_iter().find(|file| !file.is_current()) {
+        Some(file) => Err(format!("{} has changed meanwhile", file.name).into()),
+        None => Ok(()),
     }
 }
 
@@ -83,6 +96,7 @@ fn edits_for(format: Format, blessing: &Blessing, verdict: &Verdict) -> Result<V
             &blessing.test.settings.root,
             &edit.before.path,
         )?;
+        refuse_protected(&edit.before)?;
     }
     if edits.is_empty() && verdict.status != Status::Pass {
         return Err(Refusal::because_of(
@@ -97,25 +111,15 @@ fn edits_for(format: Format, blessing: &Blessing, verdict: &Verdict) -> Result<V
 pub(super) fn accept(
     editor: &Editor,
     test: &Test,
-    proposal: &Proposal,
+    mut edits: Vec<Edit>,
     transaction: &mut Transaction,
 ) -> Result<(Vec<Snapshot>, f64), Refusal> {
-    let mut edits = proposal.edits.clone();
-    // The transaction looks at those that are edited.
-    let is_edited = |file: &Snapshot| edits.iter().any(|edit| edit.before.path == file.path);
-    if let Some(changed) = proposal
-        .files
-        .iter()
-        .find(|it| !is_edited(it) && !it.is_current())
-    {
-        return Err(format!("{} has changed meanwhile", changed.name).into());
-    }
-    let (own, mut round) = (test.path(editor.planner.config), 0);
+    let own = test.path(editor.planner.config);
+    // New lines move the line numbers in a program's messages, so an edit may need another. That one
+    // moves no line, and is the last.
     loop {
-        round += 1;
-        let moves_lines = edits
-            .iter()
-            .any(|it| it.before.path == own && it.moves_lines());
+        let of_test = edits.iter().find(|it| it.before.path == own);
+        let shift = of_test.map(Edit::line_count_change);
         edits
             .into_iter()
             .try_for_each(|edit| transaction.write(edit))?;
@@ -123,12 +127,20 @@ pub(super) fn accept(
         if verdict.status == Status::Pass {
             return Ok((blessing.files, verdict.seconds()));
         }
-        edits = edits_for(editor.planner.format(test), &blessing, &verdict)?;
-        // If no line has moved, another try would only wait for a flaky test to be lucky.
-        if !moves_lines || round == ROUNDS {
-            let reason =
-                "it still fails after the update, so its output may differ from run to run";
-            return Err(Refusal::because_of(reason, verdict.first_failure()));
-        }
+        // Anything else would record what our own comment does, or wait for a flaky test to be lucky.
+        let follows_lines = |next: &Vec<Edit>| {
+            let renumbers = |shift| next.iter().all(|edit| only_renumbers(edit, shift));
+            shift.is_some_and(renumbers)
+        };
+        let next = edits_for(editor.planner.format(test), &blessing, &verdict);
+        edits = next.ok().filter(follows_lines).ok_or_else(|| {
+            let mut reason =
+                "it still fails after the update, so its output may differ from run to run"
+                    .to_owned();
+            if shift.is_some() {
+                reason += ", or the program may not take the new lines for comments";
+            }
+            Refusal::because_of(reason, verdict.first_failure())
+        })?;
     }
 }

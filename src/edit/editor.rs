@@ -6,7 +6,7 @@ use crate::plan::Plan;
 use crate::report::outcome_of;
 use crate::run::Runner;
 use crate::suite::{Planner, Test};
-use crate::text::Snapshot;
+use crate::text::{Edit, Snapshot};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy)]
@@ -27,11 +27,24 @@ impl Editor<'_> {
     }
 
     pub(super) fn read<'t>(&'t self, test: &'t Test) -> Result<Blessing<'t>, Refusal> {
-        let files = self.snapshots(test)?;
-        let file = self
+        self.read_as_if(test, None)
+    }
+
+    /// The test as it would be after an edit of its own file. Its commands still get the real file.
+    pub(super) fn read_as_if<'t>(
+        &'t self,
+        test: &'t Test,
+        edit: Option<&Edit>,
+    ) -> Result<Blessing<'t>, Refusal> {
+        let mut files = self.snapshots(test)?;
+        let mut file = self
             .planner
             .read(test)
             .map_err(|problem| Refusal::because_of("it cannot be run", Some(&problem.into())))?;
+        if let Some(edit) = edit {
+            files[0].bytes = Some(edit.after.clone());
+            file.source = files[0].source();
+        }
         let plan = match self.planner.skip(test) {
             Some(reason) => Plan {
                 skip: Some(reason),
@@ -50,7 +63,13 @@ impl Editor<'_> {
 
     /// Runs the test as it is now, with no fork server. It must not be skipped.
     pub(super) fn prove<'t>(&'t self, test: &'t Test) -> Result<(Blessing<'t>, Verdict), Refusal> {
-        let blessing = self.read(test)?;
+        self.try_out(self.read(test)?)
+    }
+
+    pub(super) fn try_out<'t>(
+        &self,
+        blessing: Blessing<'t>,
+    ) -> Result<(Blessing<'t>, Verdict), Refusal> {
         let verdict = observe(self.runner, &blessing.plan, true)?;
         if verdict.status == Status::Skip {
             let reason = outcome_of(&blessing.plan, &verdict, blessing.test.base)

@@ -3,6 +3,7 @@
 
 mod blessing;
 mod budget;
+mod crashes;
 mod features;
 mod format;
 mod front_end;

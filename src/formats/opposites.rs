@@ -4,7 +4,9 @@ use bstr::ByteSlice;
 
 use super::Refusal;
 
-pub fn refuse_swap(old: &[u8], new: &[u8], opposites: &[[String; 2]]) -> Result<(), Refusal> {
+type Pair = [String; 2];
+
+pub fn refuse_swap(old: &[u8], new: &[u8], opposites: &[Pair]) -> Result<(), Refusal> {
     match opposites.iter().find_map(|pair| swapped(old, new, pair)) {
         Some((old, new)) => Err(format!(
             "the answer went from `{old}` to `{new}`, so one of them is wrong; \
@@ -15,9 +17,29 @@ pub fn refuse_swap(old: &[u8], new: &[u8], opposites: &[[String; 2]]) -> Result<
     }
 }
 
+/// An answer may give way to another word, such as `unknown`, but not to a message.
+pub fn refuse_lost_answer(old: &[u8], new: &[u8], opposites: &[Pair]) -> Result<(), Refusal> {
+    let is_word = |line: &[u8]| line.fields().count() == 1;
+    let mut words = old.lines().filter(|line| is_word(line));
+    match words.find_map(|word| answers(word, opposites).next()) {
+        Some(lost) if answers(new, opposites).next().is_none() && !new.lines().any(is_word) => {
+            let reason =
+                format!("the answer `{lost}` has gone from the output; --force accepts that");
+            Err(reason.into())
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn answers<'a>(text: &'a [u8], opposites: &'a [Pair]) -> impl Iterator<Item = &'a String> {
+    let known = opposites.iter().flatten();
+    text.fields()
+        .filter_map(move |word| known.clone().find(|it| it.as_bytes() == word))
+}
+
 /// An answer that turned into its opposite: in the same line, or, when lines came or went, at the
 /// same place among the answers.
-fn swapped<'a>(old: &[u8], new: &[u8], pair: &'a [String; 2]) -> Option<(&'a str, &'a str)> {
+fn swapped<'a>(old: &[u8], new: &[u8], pair: &'a Pair) -> Option<(&'a str, &'a str)> {
     let answer = |line: &[u8]| {
         let says = |word: &&String| line.fields().any(|field| field == word.as_bytes());
         pair.iter().find(says).map(String::as_str)

@@ -6,6 +6,7 @@ mod pattern;
 mod snapshot;
 mod source;
 mod spelling;
+mod splice;
 mod visible;
 mod yaml;
 
@@ -17,5 +18,6 @@ pub use source::{
     Problem, Source, Span, decode, decoder, problem_at, read_bytes, read_text, with_lf,
 };
 pub use spelling::{closest, did_you_mean};
+pub use splice::{Splice, spliced};
 pub use visible::{clipped, counted, defuse, excerpt, seconds, visible, visible_path};
 pub use yaml::{yaml_list, yaml_quoted, yaml_text};

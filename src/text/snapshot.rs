@@ -1,5 +1,6 @@
 //! A file as it was, and as it is to be. Nothing here writes.
 
+use std::cmp::Ordering;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,8 +92,14 @@ impl Edit {
         self.before.bytes.as_ref() != Some(&self.after)
     }
 
-    pub fn moves_lines(&self) -> bool {
-        self.before.saved().lines().count() != self.after.lines().count()
+    pub fn decoded(&self) -> Vec<u8> {
+        decode(&self.after).unwrap_or_default()
+    }
+
+    /// `Greater` when the file gains lines.
+    pub fn line_count_change(&self) -> Ordering {
+        let [before, after] = [self.before.saved(), &self.after].map(|it| it.lines().count());
+        after.cmp(&before)
     }
 
     /// Whether the file holds what this edit writes.

@@ -1,79 +1,129 @@
 //! Making a file into a test: its expectations, its level, its place and its list entry.
 
+mod expectations;
 mod place;
 
 use std::fs;
-use std::path::Path;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 
-use super::bless::{Decision, accept, decide};
+use itertools::Itertools;
+
 use super::budgets::level_for;
 use super::editor::Editor;
+use super::journal::{Journal, Log};
+use super::list::Relisting;
+use super::mover::{Mover, level_folder, refuse_other_settings};
 use super::patch::{Reader, unified};
-use super::relevel::{at_level, confirm_move, enlist, level_folder, move_files};
-use super::shared_files::SharedFiles;
-use super::transaction::{Transaction, all_or_nothing};
-use crate::formats::{BlessOptions, NewTest, Refusal};
+use super::transaction::Transaction;
+use crate::formats::{NewTest, Refusal};
+use crate::run::Scheduler;
 use crate::suite::{Config, Planner, Test, Wanted, check_programs, discover};
 use crate::text::{Edit, Snapshot};
+use expectations::write_expectations;
+use place::Layout;
 
-pub struct Addition<'a> {
-    pub file: &'a Path,
+pub struct Additions<'a> {
+    pub files: &'a [PathBuf],
     pub new: NewTest<'a>,
-    /// In place of the one that its time suggests.
+    /// In place of the one that a test's time suggests.
     pub level: Option<u32>,
 }
 
 pub struct Added {
     pub test: Test,
+    /// From the suite's root, if it was inside.
+    old_path: Option<PathBuf>,
     pub seconds: f64,
     pub list: Option<String>,
     /// What was written, as a unified diff.
     pub patch: Vec<u8>,
 }
 
-/// Changes nothing unless the new test passes.
-pub fn add(editor: &Editor, addition: &Addition) -> Result<Added, Refusal> {
-    let (planner, config) = (editor.planner, editor.planner.config);
-    if !addition.file.is_file() {
+/// One result for each file, until a signal comes, and how the work ended. Nothing is changed for
+/// a test unless it passes.
+pub fn add_all(
+    editor: &Editor,
+    journal: &Journal,
+    additions: &Additions,
+) -> anyhow::Result<(Vec<Result<Added, Refusal>>, anyhow::Result<()>)> {
+    let config = editor.planner.config;
+    let tests = discover(config, &Wanted::ALL)?.tests;
+    let layouts = place::layouts(config, &tests, additions.files);
+    let may_move = |file: &&PathBuf| {
+        let mut suites = config.suites.iter().zip(&layouts);
+        suites.any(|(suite, layout)| {
+            let has_levels = layout.level_folder.is_some() || additions.level.is_some();
+            has_levels && file.starts_with(&suite.root)
+        })
+    };
+    let moving = additions.files.iter().filter(may_move).cloned();
+    let mover = Mover::new(editor, &tests, &moving.collect_vec())?;
+    // One at a time, since their times decide their levels.
+    let mut scheduler = Scheduler::new(1)?;
+    Ok(journal.all_or_nothing(config, |log| {
+        let (results, ended) = scheduler.map_until_stopped(additions.files, |file| {
+            add(&mover, log, &layouts, additions, file)
+        });
+        let relistings = results.iter().flatten().map(|added| Relisting {
+            old_path: added.old_path.as_deref(),
+            test: &added.test,
+        });
+        mover.relist(log, &relistings.collect_vec())?;
+        Ok((results, ended))
+    })?)
+}
+
+fn add(
+    mover: &Mover,
+    log: &Log,
+    layouts: &[Layout],
+    additions: &Additions,
+    file: &Path,
+) -> Result<Added, Refusal> {
+    let (editor, planner, config) = (mover.editor, mover.editor.planner, log.config);
+    if !file.is_file() {
         return Err("there is no such file".into());
     }
-    let tests = discover(config, &Wanted::ALL)
-        .map_err(|error| error.to_string())?
-        .tests;
-    let (suite, path) = place::first_place(config, &tests, addition.file)?;
+    let (suite, path) = place::first_place(config, layouts, file)?;
     // Until its time is known, it has the limits of the highest level.
-    let limits = addition.level.or(config.levels.keys().next_back().copied());
-    let staged = Test::new(config, suite, path, limits);
+    let limits = (additions.level).or(config.levels.keys().next_back().copied());
+    let at = |path: &Path| Test::new(config, suite, path.to_owned(), limits);
+    let inside = file.strip_prefix(&config.suites[suite].root).ok();
+    let given = at(inside.unwrap_or(file));
+    let keeps_settings = |moved: &Test| {
+        let scope = |path| config.suites[suite].scope(path);
+        match inside.is_some() && scope(inside) != scope(None) {
+            true => refuse_other_settings(config, &given, moved),
+            false => Ok(()),
+        }
+    };
+    let staged = Some(at(&path)).filter(|it| keeps_settings(it).is_ok());
+    let staged = staged.unwrap_or(given.clone());
     check_programs(planner, std::slice::from_ref(&staged)).map_err(|error| error.to_string())?;
 
-    let inside = addition.file.strip_prefix(&config.suites[suite].root).ok();
-    let given = Test::new(
-        config,
-        suite,
-        inside.unwrap_or(addition.file).into(),
-        limits,
-    );
     let originals = editor.snapshots(&given)?;
-    let shared = SharedFiles::among(planner, &tests);
-    all_or_nothing(config, suite, |transaction| {
+    log.attempt(suite, |transaction| {
         match inside {
-            Some(_) => move_files(planner, &shared, &given, &staged, transaction)?,
+            Some(_) => mover.move_files(&given, &staged, transaction)?,
             None => copy_in(planner, &originals, &staged, transaction)?,
         }
-        let seconds = write_expectations(editor, &addition.new, &staged, &shared, transaction)?;
-        let test = match addition.level {
-            Some(level) => at_level(config, &staged, level)?,
-            None => by_time(config, &staged, seconds)?,
+        let seconds = write_expectations(mover, &additions.new, &staged, transaction)?;
+        let in_place = Test::new(config, suite, staged.relative.clone(), None);
+        let test = match additions.level {
+            Some(level) => mover.at_level(&staged, level)?,
+            None => Some(by_time(mover, &in_place, seconds)?)
+                .filter(|moved| keeps_settings(moved).is_ok())
+                .unwrap_or(in_place),
         };
-        move_files(planner, &shared, &staged, &test, transaction)?;
-        confirm_move(editor, &staged, &test)?;
-        let patch = patch(config, &originals, editor.snapshots(&test)?);
-        let list = enlist(config, inside, &test, transaction)?;
+        keeps_settings(&test)?;
+        mover.move_and_prove(&staged, &test, transaction)?;
         Ok(Added {
+            patch: patch(config, &originals, editor.snapshots(&test)?),
+            old_path: inside.map(Path::to_owned),
+            list: mover.list(suite).map(|it| config.name_of(&it.source.path)),
             test,
             seconds,
-            list,
-            patch,
         })
     })
 }
@@ -92,61 +142,22 @@ fn copy_in(
         transaction.refuse_taken(&copy)?;
         transaction
             .write(Snapshot::take(&planner.config.base, &copy)?.with_bytes(bytes.clone()))?;
-        _ = fs::metadata(&original.path).and_then(|it| fs::set_permissions(copy, it.permissions()));
+        // The copy is about to get its expectations, even if the original is read-only.
+        let mode = fs::metadata(&original.path).map(|it| it.permissions().mode() | 0o200);
+        _ = mode.and_then(|mode| fs::set_permissions(copy, fs::Permissions::from_mode(mode)));
     }
     Ok(())
 }
 
-/// Returns the time in which the test then passed.
-fn write_expectations(
-    editor: &Editor,
-    new: &NewTest,
-    test: &Test,
-    shared: &SharedFiles,
-    transaction: &mut Transaction,
-) -> Result<f64, Refusal> {
-    let format = editor.planner.format(test);
-    let prepared = format.prepare(&editor.read(test)?, new)?;
-    prepared
-        .edits
-        .into_iter()
-        .try_for_each(|edit| transaction.write(edit))?;
-    let editor = &Editor {
-        options: BlessOptions {
-            regenerate: prepared.regenerate,
-            ..editor.options
-        },
-        ..*editor
+/// A test outside the level folders stays where it is. Only a list can then give it a higher level.
+fn by_time(mover: &Mover, test: &Test, seconds: f64) -> Result<Test, Refusal> {
+    let lowest = match level_folder(&test.relative) {
+        Some(_) => 0,
+        None if mover.lists_levels(test.suite) => test.level,
+        None => return Ok(test.clone()),
     };
-    let (blessing, verdict) = editor.prove(test)?;
-    let Decision::Update(proposal) = decide(format, blessing, &verdict)? else {
-        return Ok(verdict.seconds());
-    };
-    if prepared.has_expectations && !editor.options.force {
-        let reason = "it fails the expectations that it came with; --force replaces them";
-        return Err(Refusal::because_of(reason, verdict.first_failure()));
-    }
-    for Edit { before, .. } in &proposal.edits {
-        if let Some(other) = shared.besides(test, &before.path).next() {
-            return Err(format!(
-                "it would change {}, which {} reads",
-                before.name, other.name
-            )
-            .into());
-        }
-    }
-    Ok(accept(editor, test, &proposal, transaction)?.1)
-}
-
-/// Where the configuration gives a file its level, a short time is no reason to overrule it.
-fn by_time(config: &Config, staged: &Test, seconds: f64) -> Result<Test, Refusal> {
-    let configured = Test::new(config, staged.suite, staged.relative.clone(), None).level;
-    let lowest = if level_folder(&staged.relative).is_some() {
-        0
-    } else {
-        configured
-    };
-    at_level(config, staged, level_for(config, lowest.., seconds))
+    let config = mover.editor.planner.config;
+    mover.at_level(test, level_for(config, lowest.., seconds))
 }
 
 fn patch(config: &Config, originals: &[Snapshot], written: Vec<Snapshot>) -> Vec<u8> {

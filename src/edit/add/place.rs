@@ -1,27 +1,55 @@
 //! The suite that takes a new file, and where in it the file goes.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::edit::relevel::{folder_name, in_level_folder, level_folder};
+use itertools::Itertools;
+
+use crate::edit::mover::{folder_name, in_level_folder, level_folder};
 use crate::formats::Refusal;
-use crate::paths::common_folder;
+use crate::paths::{common_folder, parent};
 use crate::suite::{Config, Suite, Test, is_included};
+
+/// How a suite arranges the tests that it has. Paths start at its root.
+pub struct Layout {
+    /// The folder of level 0, if the suite has level folders.
+    pub level_folder: Option<PathBuf>,
+    /// The folder that holds all tests, and that of the first. A new suite has neither.
+    folders: Vec<PathBuf>,
+}
+
+/// One for each suite. The `new` files do not count.
+pub fn layouts(config: &Config, tests: &[Test], new: &[PathBuf]) -> Vec<Layout> {
+    let new: HashSet<&PathBuf> = new.iter().collect();
+    let layout = |(index, suite): (usize, &Suite)| {
+        let own = tests.iter().filter(|test| test.suite == index);
+        let old = own.filter(|test| !new.contains(&test.path(config)));
+        let old = old.map(|test| &*test.relative).collect_vec();
+        let lowest = old.iter().find_map(|path| level_folder(path));
+        let lowest = lowest.and_then(|folder| in_level_folder(&folder.join("test"), 0));
+        let still_empty = Some(folder_name(0)).filter(|it| suite.root.join(it).is_dir());
+        let folders = old
+            .first()
+            .map(|first| [common_folder(&old), parent(first)]);
+        Layout {
+            level_folder: lowest.map(|it| parent(&it).to_owned()).or(still_empty),
+            folders: folders.into_iter().flatten().map(Path::to_owned).collect(),
+        }
+    };
+    config.suites.iter().enumerate().map(layout).collect()
+}
 
 /// The suite, and the path in it at which the file is tried out.
 pub fn first_place(
     config: &Config,
-    tests: &[Test],
+    layouts: &[Layout],
     file: &Path,
 ) -> Result<(usize, PathBuf), Refusal> {
     let place_in = |(index, suite): (usize, &Suite)| {
-        let others = tests
-            .iter()
-            .filter(|test| test.suite == index && test.path(config) != file);
-        let others: Vec<&Path> = others.map(|test| &*test.relative).collect();
         let takes_all = suite
             .get(&suite.scope(None), |keys| &keys.include)
             .is_none();
-        let mut paths = candidates(suite, &others, file)?;
+        let mut paths = candidates(suite, &layouts[index], file)?;
         Some((
             index,
             paths.find(|path| takes_all || is_included(suite, path))?,
@@ -47,21 +75,19 @@ pub fn first_place(
 /// Best first: a level's folder if the suite has those, else where it is, else among the others.
 fn candidates(
     suite: &Suite,
-    others: &[&Path],
+    layout: &Layout,
     file: &Path,
 ) -> Option<impl Iterator<Item = PathBuf>> {
     let name = Path::new(file.file_name()?);
     let inside = file.strip_prefix(&suite.root).ok().map(Path::to_owned);
-    let lowest = others.iter().find_map(|path| level_folder(path));
-    let is_new_suite = others.is_empty() && suite.format.traits().has_level_folders;
-    let paths = [
+    let starts_level_folders = layout.folders.is_empty() && suite.format.traits().has_level_folders;
+    let best = [
         inside.clone().filter(|path| level_folder(path).is_some()),
-        lowest.and_then(|folder| in_level_folder(&folder.join(name), 0)),
-        is_new_suite.then(|| folder_name(0).join(name)),
+        layout.level_folder.as_ref().map(|folder| folder.join(name)),
         inside,
-        Some(common_folder(others).join(name)),
-        others.first().map(|path| path.with_file_name(name)),
-        Some(folder_name(0).join(name)),
+        starts_level_folders.then(|| folder_name(0).join(name)),
     ];
-    Some(paths.into_iter().flatten())
+    let among_others = layout.folders.iter().map(move |folder| folder.join(name));
+    let last = [name.to_owned(), folder_name(0).join(name)];
+    Some(best.into_iter().flatten().chain(among_others).chain(last))
 }

@@ -8,6 +8,7 @@ use super::directive_writer::Writer;
 use super::style::Style;
 use crate::command;
 use crate::formats::blessing::{Blessing, NewTest, Prepared};
+use crate::formats::opposites::answers;
 use crate::formats::refusal::Refusal;
 use crate::keys::switched_on;
 use crate::plan::{ExpectedText, Step, Stream};
@@ -15,11 +16,11 @@ use crate::text::Snapshot;
 
 pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
     let has_golden = switched_on(&blessing.test.settings.keys.recipe.golden).is_some();
-    if style == Style::Directives && !has_golden || new.sibling || !new.args.is_empty() {
-        return directives(style, blessing, new);
+    if style != Style::Expects && !has_golden || new.sibling || !new.args.is_empty() {
+        return directives(style, blessing, new, has_golden);
     }
     let mut prepared = Prepared {
-        has_expectations: style == Style::Expects || !has_golden,
+        has_expectations: style == Style::Expects,
         ..Prepared::default()
     };
     for text in blessing.plan.steps().flat_map(Step::texts) {
@@ -39,10 +40,18 @@ pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepa
 }
 
 /// The `EXPECT` lines start as the answer that the file states, so that a wrong one is refused.
-fn directives(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
-    let mut holder = holder(style, blessing);
-    if new.sibling && holder.path == blessing.test.source.path {
-        if !Directives::read(&holder.source(), None).all.is_empty() {
+fn directives(
+    style: Style,
+    blessing: &Blessing,
+    new: &NewTest,
+    has_golden: bool,
+) -> Result<Prepared, Refusal> {
+    let (mut holder, settings) = (holder(style, blessing), &blessing.test.settings);
+    // Where tests need no directives, their language may have no comments.
+    let lacks_comments = style == Style::Golden && Writer::new(&holder.source(), settings).is_err();
+    if (new.sibling || lacks_comments) && holder.path == blessing.test.source.path {
+        let leader = switched_on(&settings.keys.recipe.comment);
+        if !Directives::read(&holder.source(), leader).all.is_empty() {
             return Err(
                 "it holds directives, which a sibling would hide; leave out --sibling".into(),
             );
@@ -50,7 +59,7 @@ fn directives(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepar
         holder = &blessing.files[1];
     }
     let source = holder.source();
-    let mut writer = Writer::new(&source, &blessing.test.settings)?;
+    let mut writer = Writer::new(&source, settings)?;
     let args = command::join(new.args);
     let has_args = writer
         .directives
@@ -62,22 +71,21 @@ fn directives(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepar
         }
         writer.add(Kind::CommandLine, args.as_bytes());
     }
-    let has_expectations = writer.directives.has_expectations();
+    let mut has_expectations = writer.directives.has_expectations();
     if !has_expectations {
-        let stated = blessing
-            .plan
-            .steps()
-            .find_map(|step| step.text(Stream::Stdout));
-        let stated = stated
-            .map(|text| text.expected.text())
-            .filter(|text| !text.is_empty());
-        stated
-            .unwrap_or(b"?")
-            .lines()
-            .for_each(|line| writer.add(Kind::Expect, line));
+        let stated = blessing.plan.steps().find_map(|it| it.text(Stream::Stdout));
+        match stated.map_or(&b""[..], |text| text.expected.text()) {
+            // Here a test may well print nothing, and an empty line says so.
+            [] if style == Style::Golden && !has_golden => writer.add(Kind::Expect, b""),
+            [] => writer.add(Kind::Expect, b"?"),
+            text if answers(text, settings.opposites()).next().is_some() => {
+                text.lines().for_each(|line| writer.add(Kind::Expect, line))
+            }
+            _ => has_expectations = true,
+        }
     }
     Ok(Prepared {
-        edits: vec![holder.with_source(&writer.finish())?],
+        edits: vec![holder.with_source(&writer.finish()?)?],
         has_expectations,
         regenerate: false,
     })

@@ -11,7 +11,7 @@ use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
 use crate::formats::typos::comment;
 use crate::keys::switched_on;
-use crate::text::{Source, Span, diff_lines};
+use crate::text::{Source, Span, Splice, diff_lines, spliced};
 
 /// How comments start, by file extension.
 const LEADERS: [(&str, &str); 4] = [
@@ -27,7 +27,9 @@ pub struct Writer<'a> {
     pub directives: Directives,
     /// What stands before the name of the first directive in a file that has none.
     leader: Vec<u8>,
-    splices: Vec<(Range<usize>, Vec<u8>)>,
+    splices: Vec<Splice>,
+    /// The end of a block comment that a new value holds.
+    clashing_closer: Option<&'static str>,
 }
 
 impl<'a> Writer<'a> {
@@ -45,6 +47,7 @@ impl<'a> Writer<'a> {
             directives,
             leader,
             splices: Vec::new(),
+            clashing_closer: None,
         })
     }
 
@@ -53,8 +56,15 @@ impl<'a> Writer<'a> {
         let all = self.directives.of(kind).cloned().collect_vec();
         // Empty lines at either end count for nothing, so they may stay.
         let has_text = |directive: &Directive| !directive.value.range.is_empty();
-        let own = &all[all.iter().position(has_text).unwrap_or(0)
-            ..all.iter().rposition(has_text).map_or(0, |last| last + 1)];
+        let own = match all
+            .iter()
+            .position(has_text)
+            .zip(all.iter().rposition(has_text))
+        {
+            Some((first, last)) => &all[first..=last],
+            None if text.is_empty() => &[],
+            None => &all[..],
+        };
         let (old, new) = (
             own.iter().map(|it| it.value.bytes()).collect_vec(),
             text.lines().collect_vec(),
@@ -84,6 +94,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn replace(&mut self, directive: &Directive, value: &[u8]) {
+        self.note_clash(directive.comment, value);
         let range = directive.value.range.clone();
         let gap = if range.is_empty() && self.source.text[range.start - 1] == b':' {
             &b" "[..]
@@ -99,9 +110,28 @@ impl<'a> Writer<'a> {
             Comment::AfterCode(start) => {
                 self.source.text[..start].trim_ascii_end().len()..directive.value.range.end
             }
-            Comment::Block(_) => directive.start..directive.value.range.end,
+            Comment::Block(closer) => self.extent_in_block(directive, closer),
         };
         self.splices.push((range, Vec::new()));
+    }
+
+    /// With its comment, or its line, if that holds nothing else.
+    fn extent_in_block(&self, directive: &Directive, closer: &str) -> Range<usize> {
+        let (text, line) = (&self.source.text, whole_line(&directive.value));
+        let (start, end) = (directive.start, directive.value.range.end);
+        let (before, after) = (
+            &text[line.start..start],
+            text[end..line.end].trim_ascii_start(),
+        );
+        let without_stars = before.trim_end_with(|c| c == '*' || c.is_whitespace());
+        let opener = usize::from(!without_stars.is_empty());
+        let code = without_stars[..without_stars.len() - opener].trim_ascii_end();
+        match (opener, after.strip_prefix(closer.as_bytes())) {
+            (0, None) => line,
+            (1, Some(rest)) if code.is_empty() && rest.trim_ascii().is_empty() => line,
+            (1, Some(rest)) => line.start + code.len()..line.end - rest.len(),
+            _ => line.start + before.trim_ascii_end().len()..end,
+        }
     }
 
     /// After the file's first block of directives, or else at its top.
@@ -133,6 +163,7 @@ impl<'a> Writer<'a> {
 
     /// Writes a directive beside another, in the same kind of comment.
     fn insert(&mut self, neighbour: &Directive, is_after: bool, kind: Kind, value: &[u8]) {
+        self.note_clash(neighbour.comment, value);
         let (line, new) = (whole_line(&neighbour.value), spelt(kind, value));
         let leader_from = |start: usize| &self.source.text[start..neighbour.start];
         let new_line = |start| {
@@ -145,8 +176,11 @@ impl<'a> Writer<'a> {
             Comment::WholeLine => new_line(line.start),
             Comment::AfterCode(start) => new_line(start),
             Comment::Block(_) => {
-                let line_break =
-                    [b"\n".to_vec(), b" ".repeat(leader_from(line.start).len())].concat();
+                let leader = leader_from(line.start);
+                let line_break = match leader.iter().all(|byte| b" \t*".contains(byte)) {
+                    true => [b"\n", leader].concat(),
+                    false => [b"\n".to_vec(), b" ".repeat(leader.len())].concat(),
+                };
                 match is_after {
                     true => (neighbour.value.range.end, [line_break, new].concat()),
                     false => (neighbour.start, [new, line_break].concat()),
@@ -156,21 +190,22 @@ impl<'a> Writer<'a> {
         self.splices.push((at..at, text));
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.splices
-            .sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut text, mut copied) = (Vec::new(), 0);
-        for (range, replacement) in self.splices {
-            text.extend(
-                [
-                    &self.source.text[copied..range.start.max(copied)],
-                    &replacement,
-                ]
-                .concat(),
-            );
-            copied = copied.max(range.end);
+    pub fn finish(self) -> Result<Vec<u8>, Refusal> {
+        if let Some(closer) = self.clashing_closer {
+            return Err(format!(
+                "its output holds `{closer}`, which would end the comment; put its directives in line comments"
+            )
+            .into());
         }
-        [&text, &self.source.text[copied..]].concat()
+        Ok(spliced(&self.source.text, self.splices))
+    }
+
+    fn note_clash(&mut self, comment: Comment, value: &[u8]) {
+        if let Comment::Block(closer) = comment
+            && value.contains_str(closer)
+        {
+            self.clashing_closer = Some(closer);
+        }
     }
 }
 

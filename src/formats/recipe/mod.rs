@@ -3,6 +3,7 @@
 
 mod add;
 mod bless;
+mod bless_directives;
 mod directive_syntax;
 mod directive_writer;
 mod directives;
