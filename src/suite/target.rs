@@ -24,6 +24,7 @@ pub struct Target {
 impl Target {
     pub fn load(&self) -> Result<(Config, Wanted)> {
         let config = load(&self.origin, &self.paths, &self.options)?;
+        crate::edit::recover(&config)?;
         let mut wanted = self.wanted.clone();
         if self.at_default_level {
             wanted.levels = 0..=config.default_level;
