@@ -7,8 +7,6 @@ mod section;
 mod suites;
 mod survey;
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +14,7 @@ pub use new_config::Hints;
 use new_config::NewConfig;
 use survey::Tree;
 
+use crate::edit::{create_file, replace_file};
 use crate::exec::Workspace;
 use crate::run::Scheduler;
 use crate::suite::{
@@ -48,17 +47,14 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     }
 
     let unwritten = || format!("cannot write {name}");
-    let mut file = File::create_new(&path).with_context(unwritten)?;
     let heading = "# `regress config` shows every setting, those of the presets too.";
-    write!(file, "{heading}\n{}suites:\n{}", new.top, new.suites).with_context(unwritten)?;
+    let text = format!("{heading}\n{}suites:\n{}", new.top, new.suites);
+    create_file(&path, text.as_bytes()).with_context(unwritten)?;
     let with_typos = try_out(&path, &mut new, &mut scheduler)?;
     if with_typos > 0 {
         let advice = "`regress lint` lists the misspelt directives";
-        writeln!(
-            file,
-            "typos: warn  # {advice}; remove this once they are mended"
-        )
-        .with_context(unwritten)?;
+        let text = format!("{text}typos: warn  # {advice}; remove this once they are mended\n");
+        replace_file(&path, text.as_bytes()).with_context(unwritten)?;
         let tests = counted(with_typos, "test");
         new.found.push(format!(
             "`typos: warn` is set for the sake of {tests}; {advice}"
