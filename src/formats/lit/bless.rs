@@ -1,87 +1,241 @@
-//! Writing a lit test's checks anew from what its commands print.
+//! Writing a lit test's checks and reference files anew from what its commands print.
 
+use std::collections::HashSet;
+
+use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::check_input::{CheckInput, capture, final_check};
-use super::ir_checks::{
-    Origin, ToolOutput, {self},
-};
-use super::literal_checks::{
-    Block, {self},
-};
-use crate::filecheck;
+use super::check_input::{CheckInput, Inputs, capture, final_check};
+use super::generators::{Generator, Location};
+use super::ir_checks::{self, ToolOutput};
+use super::literal_checks::{self, Block};
+use super::parts;
+use super::references::final_diff;
+use super::update_script::run_script;
+use super::written_checks::{MATCHES_ANYTHING, WrittenChecks};
+use crate::filecheck::Options;
 use crate::formats::blessing::Blessing;
-use crate::formats::opposites::refuse_swap;
+use crate::formats::crashes::refuse_new_crash;
+use crate::formats::opposites::{refuse_lost_answer, refuse_swap};
 use crate::formats::refusal::Refusal;
-use crate::plan::Plan;
-use crate::text::Source;
+use crate::outcome::Status;
+use crate::paths::parent;
+use crate::run::Folders;
+use crate::text::{Edit, Snapshot, Source};
+use crate::verdict::Verdict;
 
-pub struct Checks {
-    /// The test, with its new checks.
-    pub text: Vec<u8>,
-    /// They are the old ones, and they hold.
-    pub are_current: bool,
+pub fn edits(blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {
+    let mut edits = Vec::new();
+    let has_diff = blessing.plan.runs.iter().any(|run| {
+        let mut lines = run.steps.iter().flat_map(|step| &step.script.lines);
+        lines.any(|line| final_diff(line, run, &blessing.test).is_some())
+    });
+    if has_diff && verdict.status == Status::Fail {
+        let inputs = capture(blessing)?;
+        edits = reference_edits(blessing, &inputs)?;
+        if !blessing.options.regenerate && inputs.checks.iter().all(CheckInput::satisfies_checks) {
+            return Ok(edits);
+        }
+    }
+    edits.push(blessing.files[0].with_source(&updated(blessing)?.text)?);
+    Ok(edits)
 }
 
-pub fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
-    let Blessing {
-        test,
-        plan,
-        options,
-        ..
-    } = blessing;
-    let source = &blessing.files[0].source();
-    let origin = ir_checks::origin(&source.text);
-    if let Origin::OtherGenerator(script) = &origin {
-        return Err(
-            format!("its checks come from {script}; use that, or remove its NOTE line").into(),
+/// Whether the checks hold, and would be written again as they are.
+pub fn is_current(blessing: &Blessing) -> bool {
+    let (source, calls) = (blessing.files[0].source(), calls(blessing));
+    matches!(script_for(blessing, &source, &calls), Ok(None))
+        && updated(blessing).is_ok_and(|checks| checks.are_current)
+}
+
+pub fn has_only_labels(blessing: &Blessing) -> bool {
+    let (source, calls) = (blessing.files[0].source(), calls(blessing));
+    let written = WrittenChecks::read(&source.text, &calls);
+    !written.checks.is_empty() && written.are_only_labels()
+}
+
+fn reference_edits(blessing: &Blessing, inputs: &Inputs) -> Result<Vec<Edit>, Refusal> {
+    let mut edits = Vec::new();
+    for (path, output) in inputs.compared.iter().unique() {
+        let (file, run) = (
+            Snapshot::take(blessing.test.base, path)?,
+            &blessing.plan.runs[0],
         );
+        let (name, old) = (&file.name, file.saved());
+        if edits.iter().any(|edit: &Edit| edit.before.path == *path) {
+            return Err(format!("its RUN lines disagree with each other about {name}").into());
+        } else if old != output && folders(blessing).replace_in(output) != *output {
+            return Err(format!(
+                "{name} would hold a path of this checkout; filter the path out before `diff`"
+            )
+            .into());
+        } else if !blessing.options.force {
+            let opposites = blessing.test.settings.opposites();
+            refuse_new_crash(&run.options, old, output)?;
+            refuse_swap(old, output, opposites)?;
+            refuse_lost_answer(old, output, opposites)?;
+            if output.is_empty() && !old.is_empty() {
+                let reason = format!(
+                    "a command printed nothing, which would empty {name}; --force accepts that"
+                );
+                return Err(reason.into());
+            }
+        }
+        edits.push(file.with_bytes(output.clone()));
     }
-    let is_literal = literal_checks::is_generated(&source.text);
-    let is_generated = origin == Origin::Generated || is_literal;
-    let has_checks = || labels(source, plan).contains(&false);
-    if !is_generated && !options.regenerate && has_checks() {
+    Ok(edits)
+}
+
+struct Checks {
+    /// The test, with its new checks.
+    text: Vec<u8>,
+    /// They are the old ones, and they hold.
+    are_current: bool,
+}
+
+fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
+    let (source, calls) = (&blessing.files[0].source(), calls(blessing));
+    let old = WrittenChecks::read(&source.text, &calls);
+    let (noted, options) = (Generator::of_note(&source.text), blessing.options);
+    let is_literal = noted.is_none() && literal_checks::is_generated(&source.text);
+    if noted.is_none() && !is_literal && !options.regenerate && !old.are_only_labels() {
         return Err("its checks are hand-written; --regenerate replaces them".into());
     }
-    let inputs = plan.runs.iter().map(|run| capture(blessing, run));
-    let inputs: Vec<CheckInput> = inputs.flatten_ok().try_collect()?;
-    let text = if inputs.is_empty() {
-        source.text.clone()
-    } else if origin == Origin::Generated || !is_literal && inputs.iter().all(CheckInput::is_ir) {
-        ir_checks::regenerate(&source.text, &tool_outputs(source, &inputs))?
+    let (text, are_current) = match script_for(blessing, source, &calls)? {
+        Some((args, location)) => (run_script(blessing, source, &location, &args)?, false),
+        None => {
+            let inputs = capture(blessing)?;
+            let text = generated_here(blessing, source, &old, &inputs.checks)?;
+            let are_current = text == source.text
+                && inputs.compared.is_empty()
+                && inputs.checks.iter().all(CheckInput::satisfies_checks);
+            (text, are_current)
+        }
+    };
+    if text == source.text {
+        return Ok(Checks { text, are_current });
+    }
+
+    let text = without_folders(blessing, &old, &text);
+    let new = WrittenChecks::read(&text, &calls);
+    if !calls.is_empty() && new.checks.iter().all(|it| it.pattern == MATCHES_ANYTHING) {
+        return Err("no checks can be generated from its output".into());
+    } else if !options.regenerate {
+        let hand_written = match &noted {
+            Some(generator) => old.foreign_to(generator),
+            None if is_literal => literal_checks::hand_written(&old),
+            None => Vec::new(),
+        };
+        if noted.is_some() || is_literal {
+            old.refuse_loss(&hand_written, &new)?;
+        }
+    }
+    if !options.force {
+        let [old, new] = [&old, &new].map(checked_text);
+        let opposites = blessing.test.settings.opposites();
+        refuse_new_crash(&blessing.plan.runs[0].options, &old, &new)?;
+        refuse_swap(&old, &new, opposites)?;
+        refuse_lost_answer(&old, &new, opposites)?;
+    }
+    Ok(Checks { text, are_current })
+}
+
+/// The FileCheck calls whose checks `bless` would replace.
+fn calls(blessing: &Blessing) -> Vec<Options> {
+    let lines = blessing.plan.steps().flat_map(|step| &step.script.lines);
+    lines
+        .filter_map(|line| final_check(line, &blessing.test.source.path))
+        .collect()
+}
+
+/// The project's script and its options, unless the checks are ones that we write ourselves.
+fn script_for(
+    blessing: &Blessing,
+    source: &Source,
+    calls: &[Options],
+) -> Result<Option<(Vec<String>, Location)>, Refusal> {
+    let Some(generator) = Generator::of_note(&source.text) else {
+        let lines = blessing.plan.steps().flat_map(|step| &step.script.lines);
+        let checked = lines.filter(|line| final_check(line, &source.path).is_some());
+        let mut commands = checked.filter_map(|line| Some(line.span.as_ref()?.text()));
+        let serving = commands.find_map(|command| Generator::serving(&command));
+        let serving = serving.filter(|_| !literal_checks::is_generated(&source.text));
+        return Ok(serving.and_then(|it| Some((it.first_args.clone(), it.locate(&source.path)?))));
+    };
+    let name = &generator.name;
+    let lack = match ir_checks::is_supported(&source.text) {
+        _ if name != ir_checks::SCRIPT => format!("its checks come from {name}"),
+        Err(lack) => lack,
+        Ok(()) if calls.is_empty() => {
+            return Ok(generator.locate(&source.path).map(|it| (Vec::new(), it)));
+        }
+        Ok(()) => return Ok(None),
+    };
+    match generator.locate(&source.path) {
+        Some(location) => Ok(Some((Vec::new(), location))),
+        None => Err(format!("{lack}, and no folder above the test has that script").into()),
+    }
+}
+
+fn generated_here(
+    blessing: &Blessing,
+    source: &Source,
+    old: &WrittenChecks,
+    inputs: &[CheckInput],
+) -> Result<Vec<u8>, Refusal> {
+    let is_new_ir = !literal_checks::is_generated(&source.text)
+        && inputs.iter().all(CheckInput::is_ir)
+        && literal_checks::leader(source).starts_with(b";");
+    if inputs.is_empty() {
+        Ok(source.text.clone())
+    } else if Generator::of_note(&source.text).is_some() || is_new_ir {
+        let text = ir_checks::regenerate(&source.text, &tool_outputs(source, inputs))?;
+        parts::refuse_spill(&source.text, &text).map(|()| text)
     } else {
-        let scratch = plan.runs.iter().filter_map(|run| run.scratch.as_deref());
-        let folders = scratch.chain(source.path.parent()).chain([test.base]);
         let blocks = inputs.iter().map(|each| Block {
             options: &each.options,
             output: &each.input,
         });
-        literal_checks::regenerate(source, &blocks.collect_vec(), &folders.collect_vec())?
-    };
-    if !options.force && has_checks() {
-        refuse_swap(&source.text, &text, test.settings.opposites())?;
+        let folders = changeable_folders(blessing, literal_checks::FOLDER);
+        literal_checks::regenerate(source, old, &blocks.collect_vec(), &folders)
     }
-    let are_current = text == source.text && inputs.iter().all(CheckInput::satisfies_checks);
-    Ok(Checks { text, are_current })
 }
 
-pub fn has_only_labels(source: &Source, plan: &Plan) -> bool {
-    let labels = labels(source, plan);
-    !labels.is_empty() && !labels.contains(&false)
+fn folders<'a>(blessing: &Blessing) -> Folders<'a> {
+    changeable_folders(blessing, "{{.+}}")
 }
 
-/// For each check that `bless` would replace, whether it is a label.
-fn labels(source: &Source, plan: &Plan) -> Vec<bool> {
-    let lines = plan.steps().flat_map(|step| &step.script.lines);
-    let calls = lines.filter_map(|line| final_check(line, &source.path));
-    let checks = calls.flat_map(|options| {
-        filecheck::check_lines(
-            &source.text,
-            &options.check_prefixes,
-            &options.comment_prefixes,
-        )
+/// Those that differ from one checkout to the next.
+fn changeable_folders<'a>(
+    Blessing { test, plan, .. }: &Blessing,
+    stand_in: &'a str,
+) -> Folders<'a> {
+    let scratch = plan.runs.iter().filter_map(|run| run.scratch.as_deref());
+    let settings = &test.settings;
+    let fixed = [
+        parent(&test.source.path),
+        test.base,
+        &settings.root,
+        &settings.home,
+    ];
+    Folders::new(scratch.chain(fixed).map(|folder| (folder, stand_in)))
+}
+
+/// A new line may be a check that quotes a path. The author's lines stay as they are.
+fn without_folders(blessing: &Blessing, old: &WrittenChecks, text: &[u8]) -> Vec<u8> {
+    let (folders, old): (_, HashSet<_>) = (folders(blessing), old.lines.iter().collect());
+    let lines = text.lines().map(|line| match old.contains(&line) {
+        true => [line, b"\n"].concat(),
+        false => [&folders.replace_in(line)[..], b"\n"].concat(),
     });
-    checks.map(|(_, is_label)| is_label).collect()
+    lines.concat()
+}
+
+/// Roughly the output that the checks ask for.
+fn checked_text(written: &WrittenChecks) -> Vec<u8> {
+    let wanted = written.checks.iter().filter(|it| it.suffix != b"NOT");
+    let lines = wanted.map(|it| it.pattern.replace("{{^}}", "").replace("{{$}}", ""));
+    bstr::join("\n", lines)
 }
 
 /// What the tool printed. One of its runs may well print a module with no function left in it.

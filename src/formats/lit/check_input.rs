@@ -1,4 +1,4 @@
-//! What a lit test's commands hand to FileCheck.
+//! What a lit test's commands hand to FileCheck and to `diff`.
 
 use std::path::{Path, PathBuf};
 
@@ -6,10 +6,12 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::calls::check_call;
+use super::references::final_diff;
 use crate::command::Line;
 use crate::exec::builtins::{Call, file_check};
 use crate::filecheck::Options;
 use crate::formats::blessing::{Blessing, observe};
+use crate::formats::crashes::refuse_crash_sign;
 use crate::formats::refusal::Refusal;
 use crate::outcome::Status;
 use crate::plan::{Plan, Run};
@@ -29,40 +31,69 @@ pub fn final_check(line: &Line, test: &Path) -> Option<Options> {
     check_call(&last.invocation()).filter(|options| options.check_file.as_deref() == Some(test))
 }
 
-/// Runs the script with each final FileCheck call replaced by saving its input.
-pub fn capture<'a>(blessing: &Blessing, run: &'a Run) -> Result<Vec<CheckInput<'a>>, Refusal> {
+#[derive(Default)]
+pub struct Inputs<'a> {
+    pub checks: Vec<CheckInput<'a>>,
+    /// Each reference file, with what `diff` compares it to.
+    pub compared: Vec<(PathBuf, Vec<u8>)>,
+}
+
+enum Judge {
+    FileCheck(Box<Options>),
+    Diff(PathBuf),
+}
+
+/// Runs the test with each final FileCheck or `diff` replaced by saving its input.
+pub fn capture<'a>(blessing: &'a Blessing) -> Result<Inputs<'a>, Refusal> {
+    let mut inputs = Inputs::default();
+    for run in &blessing.plan.runs {
+        for (line, judge, input) in capture_run(blessing, run)? {
+            match judge {
+                Judge::Diff(reference) => inputs.compared.push((reference, input)),
+                Judge::FileCheck(options) => inputs.checks.push(CheckInput {
+                    run,
+                    line,
+                    options: *options,
+                    input,
+                }),
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+fn capture_run(blessing: &Blessing, run: &Run) -> Result<Vec<(Line, Judge, Vec<u8>)>, Refusal> {
     let folder =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let (mut saving, mut calls) = (run.clone(), Vec::new());
     for (index, line) in saving.steps[0].script.lines.iter_mut().enumerate() {
         let saved = folder.path().join(index.to_string());
-        if let Some(options) = final_check(line, &blessing.test.source.path)
-            && let Some(saver) = line.saving_last_input(options.input_file.as_deref(), &saved)
+        let check = final_check(line, &blessing.test.source.path)
+            .map(|options| (options.input_file.clone(), Judge::FileCheck(options.into())));
+        let diff = || {
+            final_diff(line, run, &blessing.test).map(|it| (it.output, Judge::Diff(it.reference)))
+        };
+        if let Some((named_input, judge)) = check.or_else(diff)
+            && let Some(saver) = line.saving_last_input(named_input.as_deref(), &saved)
         {
-            calls.push((std::mem::replace(line, saver), options, saved));
+            calls.push((std::mem::replace(line, saver), judge, saved));
         }
     }
-    let verdict = observe(
-        blessing.runner,
-        &Plan {
-            runs: vec![saving],
-            ..Plan::default()
-        },
-        false,
-    )?;
+    let plan = Plan {
+        runs: vec![saving],
+        ..Plan::default()
+    };
+    let verdict = observe(blessing.runner, &plan, false)?;
     if verdict.status != Status::Pass {
         let reason = "a command fails, whatever the checks say";
         return Err(Refusal::because_of(reason, verdict.first_failure()));
+    } else if !blessing.options.force && !blessing.test.source.text.contains_str("not --crash") {
+        let mut observed = verdict.runs.iter().flat_map(|run| &run.observed);
+        refuse_crash_sign(observed.find_map(|step| step.crash_sign.as_deref()))?;
     }
-    let load = |(line, options, saved): (Line, Options, PathBuf)| {
-        let input =
-            read_bytes(&saved).map_err(|error| format!("cannot read the output: {error}"))?;
-        Ok(CheckInput {
-            run,
-            line,
-            options,
-            input,
-        })
+    let load = |(line, judge, saved): (Line, Judge, PathBuf)| match read_bytes(&saved) {
+        Ok(input) => Ok((line, judge, input)),
+        Err(error) => Err(format!("cannot read the output: {error}").into()),
     };
     calls.into_iter().map(load).collect()
 }

@@ -57,10 +57,8 @@ impl FrontEnd for Lit {
         .concat()
     }
 
-    fn bless(&self, blessing: &Blessing, _: &Verdict) -> Result<Vec<Edit>, Refusal> {
-        Ok(vec![
-            blessing.files[0].with_source(&bless::updated(blessing)?.text)?,
-        ])
+    fn bless(&self, blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {
+        bless::edits(blessing, verdict)
     }
 
     fn is_current(&self, blessing: &Blessing) -> bool {
@@ -68,13 +66,13 @@ impl FrontEnd for Lit {
         plan.errors().is_empty()
             && plan.skip.is_none()
             && plan.known_failure.is_none()
-            && bless::updated(blessing).is_ok_and(|checks| checks.are_current)
+            && bless::is_current(blessing)
     }
 
     /// Hand-written checks are refused by `bless` in any case. Bare labels pass, and ask for checks.
     fn prepare(&self, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
         new.refuse_directive_options()?;
-        let regenerate = bless::has_only_labels(&blessing.files[0].source(), &blessing.plan);
+        let regenerate = bless::has_only_labels(blessing);
         Ok(Prepared {
             regenerate,
             ..Prepared::default()

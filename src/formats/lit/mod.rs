@@ -8,12 +8,17 @@ mod conditionals;
 mod expand;
 mod expression;
 mod front_end;
+mod generators;
 mod ir_checks;
 pub(super) mod keys;
 mod keywords;
 mod lint;
 mod literal_checks;
+mod parts;
 mod planning;
+mod references;
 mod typos;
+mod update_script;
+mod written_checks;
 
 pub use front_end::Lit;

@@ -19,7 +19,7 @@ mod writer;
 
 use bstr::ByteSlice;
 use module::Module;
-pub use note::{Origin, origin};
+pub use note::SCRIPT;
 use run::Run;
 use source::Source;
 use writer::Writer;
@@ -37,6 +37,14 @@ pub struct ToolOutput {
 /// Whether this output is an LLVM IR module with at least one function definition.
 pub fn is_ir(output: &[u8]) -> bool {
     module::defines_function(&output.to_str_lossy())
+}
+
+/// Whether we know all of the test's options. The error names one that we lack.
+pub fn is_supported(test: &[u8]) -> Result<(), String> {
+    note::options(test)?;
+    let text = test.to_str_lossy();
+    let mut later = text.lines().filter_map(note::later_arguments);
+    later.try_for_each(|arguments| options::disabled_after(arguments, false).map(drop))
 }
 
 /// The program that the test's NOTE line names with `--tool`. Only its RUN lines are to be used.

@@ -6,9 +6,7 @@ use bstr::ByteSlice;
 
 use super::globals::SEPARATOR;
 use super::module::{Header, symbol_length, without_comment};
-use super::note::{
-    Origin, {self},
-};
+use super::note;
 use super::options::{
     Options, {self},
 };
@@ -48,7 +46,7 @@ impl<'a> Source<'a> {
             checks_at_end: options.include_generated_funcs,
             ..Reader::default()
         };
-        reader.source.has_note = note::origin(test) == Origin::Generated;
+        reader.source.has_note = note::has_note(test);
         let (mut disabled, mut below_heading) = (options.disabled, false);
         for raw in test.lines_with_terminator() {
             let line = raw.to_str_lossy();
