@@ -60,6 +60,8 @@ impl Tally {
 pub struct Summary {
     pub total: Tally,
     pub levels: BTreeMap<u32, Tally>,
+    /// How many things the tests have checked.
+    pub expectations: usize,
     /// The tests that make `regress` exit 1.
     pub bad: usize,
     /// Selected tests that have no result: the run was cut short, or a shard is missing.
@@ -87,6 +89,7 @@ impl Summary {
     pub fn record(&mut self, outcome: &Outcome, report: &mut dyn Report) -> io::Result<()> {
         self.total.add(outcome);
         self.levels.entry(outcome.level).or_default().add(outcome);
+        self.expectations = self.expectations.saturating_add(outcome.expectations);
         self.bad += usize::from(outcome.is_bad());
         report.event(Event::Finished(outcome))
     }

@@ -11,7 +11,7 @@ use crate::command::Script;
 use crate::exec::{Culprit, Environment, Exit, StartError};
 use crate::filecheck::FailedCheck;
 use crate::outcome::Status;
-use crate::plan::{ExitRule, Stream};
+use crate::plan::{ExitRule, ExpectedMessage, Input, Stream};
 use crate::text::{Pattern, Problem, Span, excerpt};
 
 /// The lines that a diff shows before the first difference, and the most that it compares.
@@ -63,6 +63,10 @@ pub enum Cause {
         prefix: String,
         failed: Option<FailedCheck>,
     },
+    MissingMessage(Box<ExpectedMessage>),
+    UnexpectedMessage(Box<Message>),
+    /// Text in the stream of messages that no pattern has taken.
+    UnreadOutput(Vec<u8>),
     NoLineMatches(Arc<Pattern>),
     ForbiddenLine(Vec<u8>),
     MissingFile(PathBuf),
@@ -77,6 +81,18 @@ pub enum Cause {
         failed: u32,
         attempts: u32,
     },
+}
+
+/// A diagnostic that a program has printed.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// `None` when it names no line.
+    pub line: Option<usize>,
+    pub is_about_test: bool,
+    pub kind: String,
+    pub text: String,
+    /// All of it, as it was printed.
+    pub printed: String,
 }
 
 /// The part of two texts around their first difference.
@@ -113,6 +129,7 @@ pub enum Printed {
 pub struct Rerun {
     pub script: Script,
     pub line: usize,
+    pub stdin: Option<Input>,
     pub scrubber: Option<Script>,
     /// Those that the line started in.
     pub cwd: PathBuf,

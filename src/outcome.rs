@@ -85,6 +85,9 @@ pub struct Outcome {
     /// Lines that look like misspelt directives and were ignored under `typos: warn`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Explanation>,
+    /// How many things its runs have checked.
+    #[serde(default)]
+    pub expectations: usize,
     /// Somebody asked for retries, so `flaky` does not fail the run.
     #[serde(default, skip_serializing_if = "is_false")]
     pub retries_allowed: bool,

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::command::Script;
 use crate::exec::{Environment, Exit};
@@ -67,6 +69,8 @@ pub struct Run {
     pub timeout: Option<Duration>,
     /// The suite's wrapper stands directly before each program under test.
     pub is_wrapped: bool,
+    /// Some command has a place for the arguments.
+    pub takes_args: bool,
 }
 
 /// What holds for every run that has the same settings.
@@ -108,11 +112,19 @@ pub struct Skip {
 pub struct Step {
     pub script: Script,
     pub cwd: PathBuf,
+    /// With none, the input is empty.
+    pub stdin: Option<Input>,
     /// How many commands of the script only prepare for the program under test. When one of them
     /// fails, that is never the failure that the test wants.
     pub preparations: usize,
     pub exit: ExpectedExit,
     pub expectations: Vec<Expectation>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    File(PathBuf),
+    Text(Vec<u8>),
 }
 
 impl Step {
@@ -140,9 +152,30 @@ pub struct ExpectedExit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExitRule {
     Exactly(Exit),
+    OneOf(ExitSet),
     /// Neither this nor `Any` accepts a crash, or a program that never started.
     Nonzero,
     Any,
+}
+
+/// Exit statuses from -64 to 255, where a negative one is a signal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ExitSet([u64; 5]);
+
+impl ExitSet {
+    pub fn of(numbers: &[i32]) -> ExitSet {
+        let mut set = ExitSet::default();
+        for bit in numbers.iter().map(|number| (number + 64) as usize) {
+            set.0[bit / 64] |= 1 << (bit % 64);
+        }
+        set
+    }
+
+    pub fn numbers(self) -> impl Iterator<Item = i32> {
+        (0..320)
+            .filter(move |bit| self.0[bit / 64] >> (bit % 64) & 1 == 1)
+            .map(|bit| bit as i32 - 64)
+    }
 }
 
 impl ExitRule {
@@ -161,6 +194,7 @@ impl ExitRule {
         let is_ordinary = !exit.is_crash() && !exit.is_failure_to_start();
         match self {
             ExitRule::Exactly(wanted) => exit == wanted,
+            ExitRule::OneOf(set) => set.numbers().contains(&exit.number()),
             ExitRule::Nonzero => is_ordinary && exit != Exit::SUCCESS,
             ExitRule::Any => is_ordinary,
         }
@@ -195,6 +229,7 @@ pub enum Expectation {
     Text(TextExpectation),
     /// Lines of the two streams match these patterns.
     Lines(Arc<[LinePattern]>),
+    Messages(Arc<ExpectedMessages>),
     /// Standard output satisfies a file's checks with this prefix.
     Checks {
         file: PathBuf,
@@ -215,18 +250,43 @@ pub struct TextExpectation {
     pub stream: Stream,
     pub scrubber: Option<Script>,
     pub expected: Arc<ExpectedText>,
+    pub whitespace: Whitespace,
+}
+
+/// How white space counts. CRLF always counts as LF.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Whitespace {
+    Exact,
+    /// Indentation does not count, nor does white space at either end of the stream.
+    Trim,
+    /// As `diff -b`: its amount does not count, nor does any at the end of a line.
+    Collapse,
+    /// As `diff -w`: none within a line counts.
+    Ignore,
+}
+
+/// What has read a line of expected output.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reader {
+    Directive,
+    Rule,
+    Inferred,
+    /// Inferred, for a question that may have any of several answers.
+    OpenAnswer,
 }
 
 /// It remembers where it was written, so that a failure can point there and `bless` can rewrite it.
 #[derive(Debug)]
 pub enum ExpectedText {
-    /// Lines of the test. They are compared as [`trimmed`] leaves them.
+    /// Lines of the test, with a span for each.
     Lines {
         text: Vec<u8>,
         spans: Vec<Span>,
-        are_inferred: bool,
+        reader: Reader,
+        /// The lines that list several answers, with `|` between them.
+        open_lines: Vec<usize>,
     },
-    /// A file. It is compared byte for byte, with CRLF counting as LF.
     Golden(Golden),
 }
 
@@ -257,6 +317,28 @@ pub struct LinePattern {
     pub pattern: Arc<Pattern>,
     pub forbidden: bool,
     pub span: Option<Span>,
+}
+
+/// The diagnostics that a program must print, and how to read them.
+#[derive(Debug)]
+pub struct ExpectedMessages {
+    pub streams: &'static [Stream],
+    pub ignore: Vec<regex::bytes::Regex>,
+    pub patterns: Vec<regex::bytes::Regex>,
+    /// The file that they are about.
+    pub test: Arc<Source>,
+    pub wanted: Vec<ExpectedMessage>,
+}
+
+/// Every part that is set must fit.
+#[derive(Clone, Debug)]
+pub struct ExpectedMessage {
+    pub line: Option<usize>,
+    pub kind: Option<String>,
+    pub text: Option<String>,
+    pub contains: Option<String>,
+    pub regex: Option<Arc<Pattern>>,
+    pub span: Span,
 }
 
 /// Without carriage returns, indentation, or white space at either end.

@@ -26,6 +26,8 @@ pub struct RunVerdict {
     pub log: Vec<Excerpt>,
     /// Each step that ran to its end, when those were asked for.
     pub observed: Vec<Observed>,
+    /// How many things were checked.
+    pub expectations: usize,
     pub seconds: f64,
     pub usage: Usage,
 }

@@ -73,6 +73,9 @@ pub struct Select {
     /// How many commands run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// More arguments for the program under test
+    #[arg(last = true, value_name = "ARGS")]
+    program_args: Vec<OsString>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -157,6 +160,7 @@ impl Setup {
             testers: self.tester,
             skipped_testers: self.skip_tester,
             lit_params: self.param,
+            args: Vec::new(),
         };
         let paths = paths
             .iter()
@@ -184,6 +188,7 @@ impl Select {
             .iter()
             .try_for_each(|path| refuse_misplaced_word(path))?;
         let mut target = self.setup.target(paths)?;
+        target.options.args = self.program_args;
         target.wanted.levels = match (level, self.only_level) {
             (Some(level), Some(only)) if only > level => {
                 bail!("--only-level {only} is above level {level}; give one of them")

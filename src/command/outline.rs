@@ -22,6 +22,8 @@ pub struct Outlined {
     pub words: Vec<OsString>,
     /// How many of the first words bash does not need to expand.
     pub plain_words: usize,
+    /// The file after its `<`.
+    pub input: Option<OsString>,
     /// The bytes that name the program.
     pub program: Range<usize>,
     /// Where its last argument or redirection ends.
@@ -38,7 +40,7 @@ impl Outlined {
 /// Each program of a command, in order, without the `not`, `env` and assignments before it.
 pub fn outline(text: &[u8]) -> Vec<Outlined> {
     let (mut found, mut command, mut places) = (Vec::new(), Command::default(), Vec::new());
-    let (mut end, mut is_redirection) = (0, false);
+    let (mut end, mut redirection, mut input) = (0, None, None);
     for (token, range) in tokens(text).chain([(Token::Operator(";", None), 0..0)]) {
         let written = &text[range.clone()];
         match token {
@@ -47,23 +49,31 @@ pub fn outline(text: &[u8]) -> Vec<Outlined> {
                 let is_prefix = command.words.is_empty()
                     && (assignment(written).is_some()
                         || OPENERS.iter().any(|opener| opener.as_bytes() == written));
-                if !std::mem::take(&mut is_redirection) && !is_prefix {
+                if let Some(operator) = redirection.take() {
+                    input = word
+                        .filter(|_| operator == "<")
+                        .map(|file| file.text)
+                        .or(input);
+                } else if !is_prefix {
                     places.push((range, word.is_some()));
                     command
                         .words
                         .push(word.unwrap_or_else(|| Word::plain(OsStr::from_bytes(written))));
                 }
             }
-            Token::Operator(operator, _) if operator.contains(['<', '>']) => is_redirection = true,
+            Token::Operator(operator, _) if operator.contains(['<', '>']) => {
+                redirection = Some(operator)
+            }
             Token::Operator(..) => {
                 let own = &places[command.prefixes(true).words..];
                 found.extend(own.first().map(|(program, _)| Outlined {
                     words: command.invocation(),
                     plain_words: own.iter().take_while(|(_, is_plain)| *is_plain).count(),
+                    input: input.take(),
                     program: program.clone(),
                     end,
                 }));
-                (command, places, is_redirection) = Default::default();
+                (command, places, redirection, input) = Default::default();
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::Request;
 use super::recording::Recording;
@@ -57,6 +57,7 @@ pub fn choose(
     planner: &Planner,
     wanted: &Wanted,
     request: &Request,
+    times: &Times,
     recording: &mut Recording,
 ) -> Result<Chosen> {
     let config = planner.config;
@@ -69,10 +70,16 @@ pub fn choose(
     let mut tests = found.tests;
     let may_be_empty = !tests.is_empty() && (request.only_failed || request.shard != Shard::WHOLE);
     if request.only_failed {
-        let mut latest = recording.latest(config, &tests).into_iter();
+        let latest = recording.latest(config, &tests);
         recording
             .history()
             .context("--failed needs the history; run the tests without it")?;
+        if !tests.is_empty() && latest.iter().all(Option::is_none) {
+            bail!(
+                "none of these tests has run here yet, so it is not known which fail; run them without --failed"
+            );
+        }
+        let mut latest = latest.into_iter();
         tests.retain(|_| {
             latest
                 .next()
@@ -92,7 +99,6 @@ pub fn choose(
         digest: hasher.finish() as u32,
     };
 
-    let times = seconds_in_reports(&request.times)?;
     let tests = request
         .shard
         .take(tests, |test| Some(times.of(config, test)?.seconds));

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::batch::Batch;
+use super::choose::seconds_in_reports;
 use super::delegated::hand_to_lit;
 use super::recording::Recording;
 use super::request::Request;
@@ -16,11 +17,14 @@ use super::{choose, resume, slurm};
 use crate::events::{Event, Report, Summary};
 use crate::exec::Workspace;
 use crate::exec::interrupt::Interrupted;
+use crate::formats::Keys;
 use crate::paths::anchored;
 use crate::report::Outputs;
 use crate::report::merge::identity;
 use crate::run::{Runner, Scheduler};
-use crate::suite::{Config, Origin, Planner, Shard, check_programs, is_test};
+use crate::suite::{
+    Config, Origin, Planner, Purpose, Shard, Suite, check_effects, check_programs, is_test,
+};
 use crate::text::{counted, visible_path};
 
 pub struct Ended {
@@ -32,7 +36,10 @@ pub struct Ended {
 
 pub fn run(request: &Request) -> Result<Ended> {
     let clock = Instant::now();
-    let (mut config, mut wanted) = request.target.load()?;
+    // The times may come from the very report that this run replaces.
+    let times = seconds_in_reports(&request.times);
+    request.outputs.empty_old_reports();
+    let (times, (mut config, mut wanted)) = (times?, request.target.load()?);
     let shard = Some(request.shard.number).filter(|_| request.shard != Shard::WHOLE);
     let workspace = Workspace::open(&config.home, shard)?;
     let mut recording = Recording::open(&workspace.state);
@@ -52,7 +59,7 @@ pub fn run(request: &Request) -> Result<Ended> {
         Planner::new(&config, &workspace),
         Runner::new(&workspace, &config.base),
     );
-    let mut chosen = choose::choose(&planner, &wanted, request, &mut recording)?;
+    let mut chosen = choose::choose(&planner, &wanted, request, &times, &mut recording)?;
     let fingerprint = Fingerprint::new(&planner, &wanted, &request.target, &chosen.tests);
     let carried = match &interrupted {
         Some(earlier) => {
@@ -60,9 +67,24 @@ pub fn run(request: &Request) -> Result<Ended> {
         }
         None => Vec::new(),
     };
+    check_programs(&planner, &chosen.tests)?;
+    if !chosen.tests.is_empty() || chosen.may_be_empty {
+        let is_narrowed = !config.paths.is_empty()
+            || wanted.filter.is_some()
+            || request.shard != Shard::WHOLE
+            || request.only_failed;
+        check_effects(
+            &planner,
+            &chosen.tests,
+            if is_narrowed {
+                Purpose::SomeTests
+            } else {
+                Purpose::WholeSuite
+            },
+        )?;
+    }
     chosen.leave_out(&config, &carried);
     chosen.put_in_order(&planner, &request.changed);
-    check_programs(&planner, &chosen.tests)?;
 
     let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
     let done: HashSet<_> = carried.iter().map(identity).collect();
@@ -127,6 +149,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     summary.notes.extend(closing_notes(
         &summary,
         request,
+        &config,
         carried.len(),
         emitted
             .as_ref()
@@ -155,15 +178,25 @@ pub fn run(request: &Request) -> Result<Ended> {
 fn closing_notes(
     summary: &Summary,
     request: &Request,
+    config: &Config,
     carried: usize,
     is_interrupted: bool,
 ) -> Vec<String> {
     let is_cut_short = summary.not_run > 0;
-    let ignores_the_test = matches!(&request.target.origin, Origin::Options { run: Some(run), .. } if !run.contains('%'));
+    let has_golden = |suite: &Suite| {
+        suite
+            .keys(&suite.scope(None), None, &Keys::default())
+            .recipe
+            .golden
+            .is_some()
+    };
+    let lacks_golden = matches!(&request.target.origin, Origin::Options { preset: None, .. })
+        && !config.suites.iter().any(has_golden);
     let notes = [
         (
-            ignores_the_test,
-            "the command never names the test; add %s, or < %s".to_owned(),
+            lacks_golden,
+            "no golden file was found, so only exit statuses and directives were checked"
+                .to_owned(),
         ),
         (
             is_cut_short && is_interrupted,

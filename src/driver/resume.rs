@@ -1,5 +1,6 @@
 //! `--resume`: the results of an interrupted run count only if nothing has changed since.
 
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::exec::with_libraries;
 use crate::history::{History, PastInvocation};
 use crate::outcome::Outcome;
-use crate::suite::{Planner, Target, Test, Wanted, one_per_suite};
+use crate::report::merge::identity;
+use crate::suite::{Planner, Target, Test, Wanted, inputs_of, one_per_suite};
 use crate::text::{visible, visible_path};
 
 /// Stored with each pass.
@@ -123,17 +125,30 @@ impl Unfinished {
         let binaries = one_per_suite(tests).filter_map(|test| binary_of(planner, test));
         let programs: Vec<_> = self.pass.programs.iter().cloned().chain(binaries).collect();
         let binary = with_libraries(&programs, &library_path(planner, tests));
-        let obstacle = if let Some(file) = binary
-            .iter()
-            .find(|file| has_changed(file, self.pass.started))
-        {
+        let outcomes = history.outcomes(self.pass.id)?;
+        let done: HashSet<_> = outcomes.iter().map(identity).collect();
+        let inputs = inputs_of(
+            planner,
+            tests
+                .iter()
+                .filter(|test| done.contains(&test.identity(planner.config))),
+        );
+        let changed = |files: &BTreeSet<PathBuf>| {
+            files
+                .iter()
+                .find(|file| has_changed(file, self.pass.started))
+                .cloned()
+        };
+        let obstacle = if let Some(file) = &changed(&binary) {
             format!("{} has changed", visible_path(file))
         } else if now.settings != self.fingerprint.settings {
             "the settings or options differ".to_owned()
         } else if now.tests != self.fingerprint.tests {
             "the tests have changed, or others are selected".to_owned()
+        } else if let Some(file) = &changed(&inputs) {
+            format!("{} has changed", visible_path(file))
         } else {
-            return history.outcomes(self.pass.id);
+            return Ok(outcomes);
         };
         bail!(
             "cannot resume `regress {}`: {obstacle}\nleave out --resume to start again",

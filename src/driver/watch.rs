@@ -10,6 +10,7 @@ use std::sync::mpsc::{
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use notify::{Event, RecursiveMode, Watcher};
 
 use super::resume::has_changed;
@@ -17,7 +18,9 @@ use super::{Request, run};
 use crate::exec::interrupt::Interrupted;
 use crate::exec::{Workspace, with_libraries};
 use crate::paths::shortened;
-use crate::suite::{Config, Planner, Wanted, discover, is_test, list_of, visible_files};
+use crate::suite::{
+    Config, Planner, Test, Wanted, discover, inputs_of, is_test, list_of, visible_files,
+};
 use crate::text::{visible, visible_path};
 
 /// A save or a link step is several changes; the pass starts when they have stopped for this long.
@@ -27,7 +30,8 @@ pub fn watch(request: &Request) -> Result<u8> {
     let (sender, events) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
     let (mut request, mut programs) = (request.clone(), BTreeSet::new());
-    let (mut config, _) = request.target.load()?;
+    let (mut config, mut wanted) = request.target.load()?;
+    let mut written_by_tests = HashSet::new();
     loop {
         for root in config
             .suites
@@ -38,7 +42,9 @@ pub fn watch(request: &Request) -> Result<u8> {
             let watching = watcher.watch(root, RecursiveMode::Recursive);
             watching.with_context(|| format!("cannot watch {}", visible_path(root)))?;
         }
-        let (started, is_first) = (SystemTime::now(), request.changed.is_empty());
+        let is_first = request.changed.is_empty();
+        // The clock that stamps files lags behind ours.
+        let started = SystemTime::now() - if is_first { Duration::ZERO } else { QUIET / 3 };
         match run(&request) {
             Ok(ended) => programs.extend(with_libraries(&ended.programs, &ended.library_path)),
             Err(error) if is_first || error.is::<std::io::Error>() || error.is::<Interrupted>() => {
@@ -47,11 +53,26 @@ pub fn watch(request: &Request) -> Result<u8> {
             // The next save or build may mend it.
             Err(error) => eprintln!("error: {}", visible(&format!("{error:#}"))),
         }
-        config = request.target.load().map_or(config, |(config, _)| config);
+        (config, wanted) = request.target.load().unwrap_or((config, wanted));
         // What a test builds in its scratch folder is no program under test.
         let state = Workspace::planned(&config.home).state.clone();
         programs.retain(|program| !program.starts_with(&state));
-        request.changed = Inputs::new(&config, &programs).wait_for_change(&events, started);
+        let inputs = Inputs::new(&config, &wanted, &programs);
+        let stamps = inputs.polled.iter().map(|file| stamp(file)).collect();
+        let meanwhile: HashSet<PathBuf> = inputs
+            .polled
+            .iter()
+            .filter(|file| file.exists() && has_changed(file, started))
+            .cloned()
+            .collect();
+        // A file that changes during two runs in a row is one that the tests write.
+        let news = meanwhile
+            .iter()
+            .filter(|file| programs.contains(*file) || !written_by_tests.contains(*file))
+            .cloned()
+            .collect();
+        written_by_tests = meanwhile;
+        request.changed = inputs.wait_for_change(&events, stamps, news);
         if let Some(first) = request.changed.iter().min() {
             eprintln!(
                 "\n{} has changed",
@@ -71,7 +92,7 @@ struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    fn new(config: &'a Config, programs: &BTreeSet<PathBuf>) -> Inputs<'a> {
+    fn new(config: &'a Config, wanted: &Wanted, programs: &BTreeSet<PathBuf>) -> Inputs<'a> {
         let workspace = Workspace::planned(&config.home);
         let planner = Planner::new(config, &workspace);
         let tests = discover(config, &Wanted::ALL).unwrap_or_default().tests;
@@ -84,6 +105,13 @@ impl<'a> Inputs<'a> {
                     .any(|suite| file.starts_with(&suite.root))
         };
         let (notified, others): (_, BTreeSet<_>) = of_tests.flatten().partition(is_notified);
+        let is_selected = |test: &&Test| wanted.levels.contains(&test.level);
+        let used = inputs_of(&planner, tests.iter().filter(is_selected)).into_iter();
+        let used = used
+            .filter(|file| {
+                !BTreeSet::contains(&notified, file) && !file.starts_with(&workspace.state)
+            })
+            .collect_vec();
         let lists = config.suites.iter().filter_map(|suite| {
             suite
                 .list
@@ -96,7 +124,9 @@ impl<'a> Inputs<'a> {
             .chain(programs)
             .cloned()
             .chain(lists)
-            .chain(others);
+            .chain(others)
+            .chain(used)
+            .unique();
         Inputs {
             config,
             notified,
@@ -104,18 +134,14 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// The files that have changed since `since`.
+    /// Returns when some file has changed, and nothing more has for a moment. `stamps` are those of the
+    /// polled files, and `changed` has changed already.
     fn wait_for_change(
         &self,
         events: &Receiver<notify::Result<Event>>,
-        since: SystemTime,
+        mut stamps: Vec<Option<Stamp>>,
+        mut changed: HashSet<PathBuf>,
     ) -> HashSet<PathBuf> {
-        let mut stamps: Vec<_> = self.polled.iter().map(|file| stamp(file)).collect();
-        let during_pass = self
-            .polled
-            .iter()
-            .filter(|it| it.exists() && has_changed(it, since));
-        let mut changed: HashSet<PathBuf> = during_pass.cloned().collect();
         eprintln!("watching for changes; Ctrl-C ends it");
         loop {
             std::thread::sleep(QUIET);
@@ -150,7 +176,9 @@ impl<'a> Inputs<'a> {
 }
 
 /// It differs after any change to the file, or to the link that leads to it.
-fn stamp(file: &Path) -> Option<(u64, u64, i64, i64)> {
+type Stamp = (u64, u64, i64, i64);
+
+fn stamp(file: &Path) -> Option<Stamp> {
     let file = fs::metadata(file).ok()?;
     Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
 }

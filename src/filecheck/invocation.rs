@@ -95,9 +95,9 @@ impl Invocation<'_> {
             Err(error) => {
                 return Ok(Verdict {
                     status: error.status,
-                    stdout: Vec::new(),
                     stderr: source.error(error.at, &error.message).into_bytes(),
                     failures: Vec::from_iter(source.failed_check(error.at, &error.message)),
+                    ..Verdict::default()
                 });
             }
         };
@@ -117,7 +117,10 @@ impl Invocation<'_> {
         let input = Input::new(input, options);
         let mut matcher = Matcher::new(&file, &input, options, cancellation);
         let outcome = verify(&mut matcher);
-        Ok(report(&mut matcher, &mut source, &input_name, &outcome))
+        Ok(Verdict {
+            checks: file.checks.len(),
+            ..report(&mut matcher, &mut source, &input_name, &outcome)
+        })
     }
 
     /// The full path of a file, or of standard input, and its name in messages.

@@ -12,6 +12,8 @@ pub struct Verdict {
     pub stderr: Vec<u8>,
     /// The failed or malformed checks that have a line; those from options have none.
     pub failures: Vec<FailedCheck>,
+    /// How many checks the file has.
+    pub checks: usize,
 }
 
 #[derive(Clone, Debug)]

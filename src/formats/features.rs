@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use super::settings::Settings;
 use crate::command;
 use crate::exec::{End, Exit, run_helper};
-use crate::keys::FeatureProbe;
+use crate::keys::{FeatureProbe, Version};
 
 /// How long a binary may take to list its features.
 const PROBE_TIME: Duration = Duration::from_secs(60);
@@ -100,6 +100,7 @@ pub struct Features {
     pub present: BTreeSet<String>,
     /// Known, so that requiring one is a skip and not a typo.
     pub absent: BTreeSet<String>,
+    pub version: Option<Version>,
 }
 
 impl Features {
@@ -115,6 +116,12 @@ impl Features {
                     .map(|name| name.as_bytes().to_str_lossy().into_owned())
                     .collect()
             };
+            let version = probe
+                .version
+                .as_ref()
+                .and_then(|regex| regex.value.captures(output)?.get(1));
+            features.version =
+                version.and_then(|found| Version::parse(&found.as_bytes().to_str_lossy()));
             features.present = names(&probe.present.value);
             features.absent = probe
                 .absent

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::blessing::{Blessing, NewTest, Prepared};
+use super::claim::{Claim, Flaw, claims_of_placed_args};
 use super::keys::Keys;
 use super::refusal::Refusal;
 use super::settings::Settings;
@@ -20,6 +21,25 @@ pub trait FrontEnd {
 
     /// Those of the given keys that this format does not read.
     fn unread_keys(&self, keys: &Keys) -> Vec<String>;
+
+    /// What must be true of some test for these keys to have an effect.
+    fn claims(&self, keys: &Keys) -> Vec<Claim> {
+        claims_of_placed_args(&keys.common)
+    }
+
+    /// What is wrong with these settings, whatever the test.
+    fn flaws(&self, _: &Settings) -> Vec<Flaw> {
+        Vec::new()
+    }
+
+    /// Whether these keys can declare a file to be no test, by its text.
+    fn may_ignore(&self, _: &Keys) -> bool {
+        false
+    }
+
+    fn ignores(&self, _: &TestFile) -> bool {
+        false
+    }
 
     /// What must be added to these settings before any test can run, as in "give it ...".
     fn missing_setting(&self, _: &Settings) -> Option<&'static str> {
@@ -47,6 +67,11 @@ pub trait FrontEnd {
 
     /// What `lint` reports, besides the typos and the error of the plan.
     fn lint(&self, test: &TestFile, plan: &Plan) -> Vec<Problem>;
+
+    /// What `lint` reports of keys that none of these tests makes use of.
+    fn lint_claims(&self, _: &Keys) -> Vec<Claim> {
+        Vec::new()
+    }
 
     /// The edits after which a test expects what its runs did.
     fn bless(&self, blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal>;

@@ -3,6 +3,7 @@
 
 mod blessing;
 mod budget;
+mod claim;
 mod features;
 mod format;
 mod front_end;
@@ -20,6 +21,7 @@ mod testers;
 mod typos;
 
 pub use blessing::{BlessOptions, Blessing, NewTest, observe};
+pub use claim::{Candidate, Claim, Strength, common_claims};
 pub use features::Probes;
 pub use format::Format;
 pub use keys::Keys;

@@ -1,6 +1,6 @@
 //! One run while a format is writing it: its placeholders, and the commands made with them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::settings::Tester;
+use super::testers::args_of;
 use super::{TestFile, substitutions};
 use crate::command::{
     Line, Script, {self},
 };
-use crate::paths::{anchored, suffixed};
+use crate::paths::{anchored, relative, suffixed};
 use crate::plan::{ExitRule, Run, Skip, Step};
 use crate::text::Problem;
 
@@ -22,6 +23,9 @@ pub struct RunBuilder<'a> {
     scratch: PathBuf,
     uses_scratch: Cell<bool>,
     is_wrapped: Cell<bool>,
+    takes_args: Cell<bool>,
+    /// Where the commands that are being made will start.
+    start: RefCell<Option<PathBuf>>,
     /// The suite's, the test's own and the tester's.
     pub args: Vec<OsString>,
     /// The last two of those, which set this run apart.
@@ -36,7 +40,7 @@ impl<'a> RunBuilder<'a> {
         number: usize,
         own_args: &[OsString],
     ) -> RunBuilder<'a> {
-        let distinct = [own_args, &tester.keys.args.0].concat();
+        let distinct = [own_args, &args_of(tester, test)].concat();
         RunBuilder {
             test,
             tester,
@@ -46,6 +50,8 @@ impl<'a> RunBuilder<'a> {
             },
             uses_scratch: Cell::new(false),
             is_wrapped: Cell::new(false),
+            takes_args: Cell::new(false),
+            start: RefCell::default(),
             label: command::join(&distinct),
             args: [&test.settings.args[..], &distinct].concat(),
         }
@@ -56,21 +62,22 @@ impl<'a> RunBuilder<'a> {
         &self.scratch
     }
 
-    /// The test's file name, in a form that no program takes for an option.
     pub fn file_name(&self) -> OsString {
-        let name = self.test.source.path.file_name().unwrap_or_default();
-        let guard = if name.as_bytes().starts_with(b"-") {
-            "./"
-        } else {
-            ""
-        };
-        [OsStr::new(guard), name].join("".as_ref())
+        unlike_an_option(self.test.source.path.file_name().unwrap_or_default())
+    }
+
+    fn path_from_start(&self) -> OsString {
+        let path = &self.test.source.path;
+        self.start.borrow().as_ref().map_or(path.into(), |start| {
+            unlike_an_option(relative(start, path).as_ref())
+        })
     }
 
     /// The wrapper, the binary and the arguments.
     pub fn command(&self) -> Vec<OsString> {
         let settings = &self.test.settings;
         self.is_wrapped.set(!settings.wrapper.is_empty());
+        self.takes_args.set(true);
         settings
             .wrapper
             .iter()
@@ -108,7 +115,11 @@ impl<'a> RunBuilder<'a> {
             b"config" => vec![settings.home.clone().into()],
             b"binary" => vec![settings.binary.clone()?],
             b"tester" => vec![(&self.tester.name).into()],
-            b"args" => self.args.clone(),
+            b"path" => vec![self.path_from_start()],
+            b"args" => {
+                self.takes_args.set(true);
+                self.args.clone()
+            }
             b"command" if settings.binary.is_some() => self.command(),
             _ => return None,
         };
@@ -133,10 +144,12 @@ impl<'a> RunBuilder<'a> {
     /// Where commands start: in `usual`, unless the suite says otherwise.
     pub fn cwd(&self, usual: impl FnOnce() -> PathBuf) -> Result<PathBuf, Problem> {
         let settings = &self.test.settings;
-        match &settings.keys.common.cwd {
-            Some(template) => Ok(anchored(&settings.home, self.text(template.as_bytes())?)),
-            None => Ok(usual()),
-        }
+        let cwd = match &settings.keys.common.cwd {
+            Some(template) => anchored(&settings.home, self.text(template.as_bytes())?),
+            None => usual(),
+        };
+        self.start.replace(Some(cwd.clone()));
+        Ok(cwd)
     }
 
     pub fn script(&self, lines: Vec<Line>) -> Script {
@@ -165,6 +178,7 @@ impl<'a> RunBuilder<'a> {
         Step {
             script,
             cwd,
+            stdin: None,
             preparations: 0,
             exit: ExitRule::SUCCESS.into(),
             expectations: Vec::new(),
@@ -210,10 +224,20 @@ impl<'a> RunBuilder<'a> {
             options: Arc::clone(&self.tester.options),
             skips: self.skips(),
             is_wrapped: self.is_wrapped.get(),
+            takes_args: self.takes_args.get(),
             timeout: self.test.settings.timeout_for(own_timeout),
             scratch: self.uses_scratch.get().then_some(self.scratch),
             args: self.label,
             steps,
         })
     }
+}
+
+fn unlike_an_option(path: &OsStr) -> OsString {
+    let guard = if path.as_bytes().starts_with(b"-") {
+        "./"
+    } else {
+        ""
+    };
+    [OsStr::new(guard), path].join("".as_ref())
 }

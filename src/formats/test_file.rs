@@ -1,5 +1,6 @@
 //! A test, with all that a format may need to know of it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,10 +9,13 @@ use super::settings::Settings;
 use crate::paths::parent;
 use crate::text::Source;
 
+#[derive(Clone)]
 pub struct TestFile<'a> {
     pub source: Arc<Source>,
     /// From the root of its suite.
     pub relative: &'a Path,
+    /// The arguments of each line of the list that names it, where the list gives any.
+    pub listed_args: &'a [Vec<OsString>],
     /// The names of files start here.
     pub base: &'a Path,
     pub settings: Arc<Settings>,

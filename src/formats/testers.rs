@@ -26,7 +26,46 @@ pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
                 test.source.text.contains_str(text)
             }),
         ]
-    })
+    }) && holds(tester, |condition| facts_of_build(condition, test))
+}
+
+/// A binary that does not answer counts as one with no feature and no version. Its runs then fail.
+fn facts_of_build(condition: &Condition, test: &TestFile) -> [Option<bool>; 2] {
+    let build = condition
+        .is_about_build()
+        .then(|| test.features().ok())
+        .flatten()
+        .unwrap_or_default();
+    [
+        any(&condition.features, |name| build.present.contains(name)),
+        condition.version.as_ref().map(|range| {
+            build
+                .version
+                .as_ref()
+                .is_some_and(|version| range.value.contains(version))
+        }),
+    ]
+}
+
+/// The arguments that a tester adds for this build.
+pub fn args_of(tester: &Tester, test: &TestFile) -> Vec<OsString> {
+    if let Some(args) = &tester.keys.replace_args {
+        return args.0.clone();
+    }
+    let more = tester
+        .keys
+        .more_args
+        .iter()
+        .flatten()
+        .filter(|more| !facts_of_build(&more.condition(), test).contains(&Some(false)));
+    tester
+        .keys
+        .args
+        .0
+        .iter()
+        .chain(more.flat_map(|more| &more.args.0))
+        .cloned()
+        .collect()
 }
 
 /// The condition on arguments, which differ from one command line of a test to the next.

@@ -102,4 +102,7 @@ pub struct FeatureProbe {
     /// Its first group is a feature that the build lacks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub absent: Option<Written<Regex>>,
+    /// Its first group is the version of the binary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Written<Regex>>,
 }

@@ -1,13 +1,17 @@
 //! The keys of `levels.yaml` that belong to no format, and the means to define more.
 
 mod common;
+mod exits;
 mod group;
 mod parallel;
 mod testers;
 mod values;
+mod version;
 
 pub use common::{CommonKeys, FeatureProbe, Typos};
+pub use exits::Exits;
 pub(crate) use group::key_group;
 pub use group::{Entry, KeyGroup, Layer, key_name, switched_on};
 pub use testers::{Condition, TesterCommand, TesterKeys};
-pub use values::{Globs, Words, Written, parse_duration};
+pub use values::{FromText, Globs, Words, Written, parse_duration};
+pub use version::Version;

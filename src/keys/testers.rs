@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Globs;
+use super::exits::Exits;
 use super::group::key_group;
 use super::values::{Words, Written};
-use crate::plan::ExitRule;
+use super::version::VersionRange;
 use crate::text::Pattern;
 
 key_group! {
@@ -23,7 +24,11 @@ key_group! {
         unless: Option<Condition>,
         /// The arguments that it adds.
         args: Words,
-        /// The variables that it sets.
+        /// More arguments, for some builds only.
+more_args: Option<Vec<MoreArgs>>,
+/// Arguments in place of `args` and `more-args`, also those of a preset.
+replace_args: Option<Words>,
+/// The variables that it sets.
         env: IndexMap<String, Option<String>>,
         /// Commands that take the place of the usual one and of the test's expectations.
         commands: Option<Vec<TesterCommand>>,
@@ -47,6 +52,38 @@ key_group! {
         args: Option<Vec<String>>,
         /// Text in the test.
         contains: Option<Vec<String>>,
+        /// A feature of the build.
+        features: Option<Vec<String>>,
+        /// The version of the binary, such as `>=1.3` or `>=1.1, <1.3`.
+        version: Option<Written<VersionRange>>,
+    }
+}
+
+impl Condition {
+    pub fn is_about_build(&self) -> bool {
+        self.features.is_some() || self.version.is_some()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MoreArgs {
+    /// The build has one of these features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<Vec<String>>,
+    /// The version of the binary, such as `<1.3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<Written<VersionRange>>,
+    pub args: Words,
+}
+
+impl MoreArgs {
+    pub fn condition(&self) -> Condition {
+        Condition {
+            features: self.features.clone(),
+            version: self.version.clone(),
+            ..Condition::default()
+        }
     }
 }
 
@@ -69,7 +106,7 @@ pub struct TesterCommand {
     pub run: String,
     /// How it must exit: a number (0 by default), `nonzero` or `any`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub exit: Option<Written<ExitRule>>,
+    pub exit: Option<Exits>,
     /// A regular expression that a line of its output must match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prints: Option<Written<Arc<Pattern>>>,

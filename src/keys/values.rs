@@ -20,7 +20,6 @@ use serde::{Serialize, Serializer};
 
 use crate::limits::PATTERN_BYTES;
 use crate::paths::name_of;
-use crate::plan::ExitRule;
 use crate::text::Pattern;
 
 /// A value that is written as one piece of text.
@@ -51,7 +50,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text.trim()).ok(),
     };
-    parsed.ok_or_else(|| format!("`{text}` is no duration; write 0.5s, 10m or a number of seconds"))
+    parsed.ok_or_else(|| format!("`{text}` is not a valid duration; write it like `0.5s` or `10m`"))
 }
 
 impl FromText for Duration {
@@ -65,21 +64,7 @@ impl FromText for ByteSize {
     const EXPECTED: &'static str = "a size such as 4GiB";
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse()
-            .map_err(|_| format!("`{text}` is no size; write 500MiB or 4GiB"))
-    }
-}
-
-impl FromText for ExitRule {
-    const EXPECTED: &'static str = "an exit status, `nonzero` or `any`";
-    fn from_text(text: &str) -> Result<Self, String> {
-        match text {
-            "nonzero" => Ok(ExitRule::Nonzero),
-            "any" => Ok(ExitRule::Any),
-            _ => text
-                .parse()
-                .map(ExitRule::numbered)
-                .map_err(|_| format!("`{text}` is not {}", Self::EXPECTED)),
-        }
+            .map_err(|_| format!("`{text}` is not a valid size; write it like `500MiB` or `4GiB`"))
     }
 }
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 pub use vacuous::{DOES_NOTHING, vacuous};
 
 use crate::run::Scheduler;
-use crate::suite::{Found, Planner, Test};
+use crate::suite::{Found, KeyError, Planner, Purpose, Test, idle_keys};
 use crate::text::Problem;
 
 /// Runs no test. The findings are sorted by file and line.
@@ -32,6 +32,18 @@ pub fn lint(planner: &Planner, scheduler: &mut Scheduler, found: &Found) -> Resu
         }),
     );
     findings.extend(orphans::orphans(planner));
+    if let Some(file) = &planner.config.file {
+        let finding = |error: KeyError| Finding {
+            file: planner.config.name_of(file),
+            line: error.line_in(file).0,
+            message: error.message,
+        };
+        findings.extend(
+            idle_keys(planner, &found.tests, Purpose::Lint)?
+                .into_iter()
+                .map(finding),
+        );
+    }
     findings.sort();
     findings.dedup();
     Ok(findings)

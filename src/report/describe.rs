@@ -18,8 +18,8 @@ use crate::outcome::{
     Explanation, FORMAT_VERSION, Outcome, Place, RunOutcome, Section, SectionKind, Status,
 };
 use crate::paths::{name_of, relative};
-use crate::plan::{ExitRule, Plan, Run};
-use crate::text::{Span, clipped, counted, excerpt, visible};
+use crate::plan::{ExitRule, ExpectedMessage, Plan, Run};
+use crate::text::{Pattern, Span, clipped, counted, excerpt, visible};
 use crate::verdict::{RunVerdict, SkipReason, Verdict};
 
 /// The outcome of a test, still without the test's names and level. Files are named from `base`.
@@ -68,6 +68,7 @@ pub fn outcome_of(plan: &Plan, verdict: &Verdict, base: &Path) -> Outcome {
         warnings: warnings
             .map(|typo| explain(&typo.clone().into(), base))
             .collect(),
+        expectations: verdict.runs.iter().map(|run| run.expectations).sum(),
         retries_allowed: verdict.retries_allowed,
         version: FORMAT_VERSION,
         runs,
@@ -165,7 +166,7 @@ fn message(failure: &Failure) -> String {
             let did = culprit.as_ref().map_or(format!("it {actual}"), what_it_did);
             match *wanted {
                 ExitRule::SUCCESS => did,
-                ExitRule::Nonzero | ExitRule::Any if actual.is_crash() => {
+                ExitRule::Nonzero | ExitRule::Any | ExitRule::OneOf(_) if actual.is_crash() => {
                     format!("{did}, which is a crash and no ordinary exit")
                 }
                 ExitRule::Nonzero | ExitRule::Any if actual.is_failure_to_start() => {
@@ -184,6 +185,25 @@ fn message(failure: &Failure) -> String {
             ..
         } => check.summary.clone(),
         Cause::Checks { prefix, .. } => format!("the {prefix} lines could not be checked"),
+        Cause::MissingMessage(wanted) => {
+            format!("this message did not come: {}", wanted_message(wanted))
+        }
+        Cause::UnexpectedMessage(message) => format!(
+            "unexpected message: {}",
+            clipped(
+                message
+                    .printed
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .as_bytes(),
+                0
+            )
+        ),
+        Cause::UnreadOutput(text) => format!(
+            "no pattern of `messages` reads this output: {}",
+            clipped(text.trim_ascii().lines().next().unwrap_or_default(), 0)
+        ),
         Cause::NoLineMatches(pattern) => {
             format!("no line of output matches `{}`", pattern.as_str())
         }
@@ -221,9 +241,26 @@ pub fn wanted_exit(rule: ExitRule) -> String {
     match rule {
         ExitRule::Exactly(Exit::Code(code)) => format!("exit with {code}"),
         ExitRule::Exactly(Exit::Signal(signal)) => format!("die by signal {signal}"),
+        ExitRule::OneOf(set) => format!("exit with one of {}", set.numbers().join(", ")),
         ExitRule::Nonzero => "exit with a status other than 0, and not crash".to_owned(),
         ExitRule::Any => "exit with any status, and not crash".to_owned(),
     }
+}
+
+pub fn wanted_message(wanted: &ExpectedMessage) -> String {
+    let said = [
+        ("", wanted.text.as_deref()),
+        ("with ", wanted.contains.as_deref()),
+        ("matching ", wanted.regex.as_deref().map(Pattern::as_str)),
+    ];
+    let said = said
+        .into_iter()
+        .filter_map(|(how, text)| Some(format!("{how}`{}`", clipped(text?.as_bytes(), 0))));
+    let kind = wanted.kind.as_ref().map(|kind| visible(kind).into_owned());
+    let line = wanted
+        .line
+        .map_or("at any line".to_owned(), |line| format!("at line {line}"));
+    kind.into_iter().chain(said).chain([line]).join(" ")
 }
 
 fn what_it_did(culprit: &Culprit) -> String {

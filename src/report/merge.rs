@@ -245,9 +245,11 @@ fn gaps<'a>(reports: impl Iterator<Item = &'a [Outcome]>) -> (usize, Vec<String>
         }
     }
     if empty_reports > 0 && missing == 0 {
+        // How many tests it had is not known, so each counts as one.
+        missing = empty_reports;
         notes.push(format!(
-            "ignored {}",
-            counted(empty_reports, "empty report")
+            "{} left an empty report: it could not start, or was cut short before its first result",
+            counted(empty_reports, "run")
         ));
     }
     (missing, notes)

@@ -13,6 +13,7 @@ mod outputs;
 mod paste;
 mod plan;
 mod progress;
+mod stale;
 mod tap;
 mod terminal;
 mod wording;

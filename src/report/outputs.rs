@@ -15,6 +15,7 @@ use super::github::Github;
 use super::html::Html;
 use super::json::Json;
 use super::junit::Junit;
+use super::stale::empty_if_report;
 use super::tap::Tap;
 use super::terminal::{Terminal, Verbosity};
 use crate::events::{Event, Report};
@@ -55,6 +56,10 @@ impl Outputs {
         [&self.json, &self.junit, &self.tap, &self.html]
             .into_iter()
             .flatten()
+    }
+
+    pub fn empty_old_reports(&self) {
+        self.files().for_each(|path| empty_if_report(path));
     }
 
     /// The names of tests start at `base`.

@@ -10,16 +10,29 @@ use crate::command::{Script, join, quote};
 use crate::exec::builtins;
 use crate::failure::Rerun;
 use crate::paths::shortened;
+use crate::plan::Input;
 
 pub fn paste_line(rerun: &Rerun) -> String {
     let &Rerun {
         ref script,
         line: index,
+        ref stdin,
         ref scrubber,
         ref cwd,
         ref environment,
     } = rerun;
     let mut command = pasted_command(script, index);
+    if let Some(input) = stdin {
+        let group = if script.lines[index].commands().count() > 1 {
+            format!("{{ {command}; }}")
+        } else {
+            command
+        };
+        command = match input {
+            Input::File(path) => format!("{group} < {}", quote(&shortened(cwd, path))),
+            Input::Text(text) => format!("printf %s {} | {group}", quote(OsStr::from_bytes(text))),
+        };
+    }
     if let Some(filter) = scrubber {
         command = format!("{command} | {}", pasted_command(filter, 0));
     }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use super::describe::wanted_exit;
+use super::describe::{wanted_exit, wanted_message};
 use super::failure::render_failure;
 use super::paste::paste_line;
 use crate::failure::Rerun;
@@ -73,6 +74,7 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
             paste_line(&Rerun {
                 script: step.script.clone(),
                 line: 0,
+                stdin: step.stdin.clone(),
                 scrubber: None,
                 cwd: step.cwd.clone(),
                 environment: Arc::clone(&run.environment)
@@ -110,6 +112,7 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                 stream,
                 scrubber,
                 expected,
+                ..
             }) => {
                 let scrubbed = scrubber
                     .as_ref()
@@ -157,6 +160,30 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                     from(each.span.as_ref())
                 )
             })),
+            Expectation::Messages(messages) => {
+                for wanted in &messages.wanted {
+                    writeln!(
+                        text,
+                        "    a message must come: {}{}",
+                        wanted_message(wanted),
+                        from(Some(&wanted.span))
+                    )?;
+                }
+                let other = if messages.wanted.is_empty() {
+                    ""
+                } else {
+                    "other "
+                };
+                writeln!(
+                    text,
+                    "    {} must hold no {other}message",
+                    messages
+                        .streams
+                        .iter()
+                        .map(|stream| stream.name())
+                        .join(" and ")
+                )?
+            }
             Expectation::Checks { prefix, .. } => {
                 writeln!(text, "    stdout must satisfy the test's {prefix} lines")?
             }

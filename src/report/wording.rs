@@ -62,7 +62,15 @@ pub fn verdict(summary: &Summary) -> (bool, String) {
             (true, "there was nothing to run".to_owned())
         }
         (0, 0) if summary.tested_nothing() => (false, "nothing was tested".to_owned()),
-        (0, 0) => (true, format!("no failures in {tests}")),
+        // Reports of 0.1.0 have no count.
+        (0, 0) if summary.expectations == 0 => (true, format!("no failures in {tests}")),
+        (0, 0) => (
+            true,
+            format!(
+                "no failures in {tests}, {}",
+                counted(summary.expectations, "expectation")
+            ),
+        ),
         (0, missing) => (false, no_result(missing)),
         (bad, 0) => (false, format!("{bad} of {tests} failed")),
         (bad, missing) => (

@@ -1,5 +1,6 @@
 //! Running the steps of one run, once.
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use bstr::ByteSlice;
@@ -47,6 +48,7 @@ impl<'a> Attempt<'a> {
                 .map(|(command, output)| Excerpt::new(Printed::ByCommand(command), &output))
                 .collect(),
             seconds: started.elapsed().as_secs_f64(),
+            expectations: result.expectations + executor.usage.checks,
             usage: executor.usage,
             ..result
         })
@@ -60,7 +62,13 @@ impl<'a> Attempt<'a> {
         for step in &run.steps {
             self.step(step)?;
             let is_about_text = |failure: &Failure| {
-                matches!(failure.cause, Cause::Text(_) | Cause::MissingGolden { .. })
+                matches!(
+                    failure.cause,
+                    Cause::Text(_)
+                        | Cause::MissingGolden { .. }
+                        | Cause::MissingMessage(_)
+                        | Cause::UnexpectedMessage(_)
+                )
             };
             if !self
                 .result
@@ -76,7 +84,7 @@ impl<'a> Attempt<'a> {
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         let run = self.commands.run;
-        let (exit, mut execution) = self.commands.execute(&step.script, &step.cwd, None)?;
+        let (exit, mut execution) = self.commands.run_step(step)?;
         let reads_streams = self.observes
             || step
                 .expectations
@@ -97,7 +105,7 @@ impl<'a> Attempt<'a> {
             return Err(Stop::Skip(reason));
         }
         let may_have_crashed =
-            self.observes || exit != Exit::SUCCESS || step.exit.rule == ExitRule::Any;
+            self.observes || exit != Exit::SUCCESS || step.exit.rule != ExitRule::SUCCESS;
         let crash_sign = may_have_crashed
             .then(|| unexpected_crash_sign(&run.options, step, &streams))
             .flatten();
@@ -120,14 +128,16 @@ impl<'a> Attempt<'a> {
             crash_sign,
         };
         let executor = &self.commands.executor;
-        let failures = Evidence {
+        let evidence = Evidence {
             step,
             execution: &execution,
             observed: &observed,
             unscrubbed,
             executor,
-        }
-        .failures()?;
+            checks_made: Cell::new(0),
+        };
+        let failures = evidence.failures()?;
+        self.result.expectations += evidence.expectations();
         // Checks that were cut short have not failed.
         if failures
             .iter()

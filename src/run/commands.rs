@@ -9,7 +9,8 @@ use crate::command::Script;
 use crate::exec::{Captured, End, Execution, Executor, Exit, Halt, StartError};
 use crate::failure::{Cause, Excerpt, Failure, Printed, Rerun};
 use crate::outcome::Status;
-use crate::plan::{Run, Stream};
+use crate::plan::{Input, Run, Step, Stream};
+use crate::text::read_bytes;
 use crate::verdict::SkipReason;
 
 /// Why a run does not go on.
@@ -40,27 +41,54 @@ impl Commands<'_> {
     pub fn scrub(&mut self, scrubber: &Script, cwd: &Path, stream: &[u8]) -> Result<Vec<u8>, Stop> {
         let mut input = Captured::default();
         input.push(stream)?;
-        let (exit, mut execution) = self.execute(scrubber, cwd, Some(input))?;
+        let (exit, mut execution) = self.execute(scrubber, cwd, Some(input), None)?;
         let complaint = execution.stderr.ends()?;
         // `grep` exits 1 when it finds nothing, and a filter that stops early ends its feeder.
         let crashed = exit.is_crash() && exit != Exit::Signal(libc::SIGPIPE);
         if crashed || exit != Exit::SUCCESS && !complaint.is_empty() {
             return Err(Stop::error(Failure {
-                output: vec![Excerpt::new(Printed::ScrubberErrors, &complaint)],
+                output: Vec::from_iter(
+                    (!complaint.is_empty())
+                        .then(|| Excerpt::new(Printed::ScrubberErrors, &complaint)),
+                ),
                 ..Cause::Scrubber(exit).at(scrubber.lines[0].span.as_ref())
             }));
         }
         Ok(execution.stdout.into_bytes()?)
     }
 
-    /// Anything but an exit of the script's own stops the run. Only a scrubber has `input`.
-    pub fn execute(
+    pub fn run_step(&mut self, step: &Step) -> Result<(Exit, Execution), Stop> {
+        let mut input = None;
+        match &step.stdin {
+            Some(Input::Text(text)) => input.insert(Captured::default()).push(text)?,
+            Some(Input::File(path)) => {
+                let unreadable = |error: io::Error| {
+                    Stop::error(
+                        Cause::NotStarted(StartError::Redirection {
+                            file: path.into(),
+                            error: error.to_string(),
+                        })
+                        .at(None),
+                    )
+                };
+                input
+                    .insert(Captured::default())
+                    .push(&read_bytes(path).map_err(unreadable)?)?;
+            }
+            None => {}
+        }
+        self.execute(&step.script, &step.cwd, input, Some(step))
+    }
+
+    /// Anything but an exit of the script's own stops the run. A scrubber has no `step`.
+    fn execute(
         &mut self,
         script: &Script,
         cwd: &Path,
         input: Option<Captured>,
+        step: Option<&Step>,
     ) -> Result<(Exit, Execution), Stop> {
-        let (run, is_scrubber) = (self.run, input.is_some());
+        let run = self.run;
         self.executor.limits.restart_clock(run.timeout);
         let mut execution = self
             .executor
@@ -69,7 +97,9 @@ impl Commands<'_> {
             End::Exited(exit) if self.is_stopped_with_us(exit) => return Err(Stop::Interrupted),
             End::Exited(exit) => return Ok((exit, execution)),
             End::Halted(halt) => self.cause_of(halt)?,
-            End::NotStarted(StartError::NotFound(name)) if run.options.optional && !is_scrubber => {
+            End::NotStarted(StartError::NotFound(name))
+                if run.options.optional && step.is_some() =>
+            {
                 return Err(Stop::Skip(SkipReason::NotFound(name)));
             }
             End::NotStarted(error) => (Status::Error, Cause::NotStarted(error)),
@@ -80,7 +110,7 @@ impl Commands<'_> {
             output: output
                 .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
                 .collect(),
-            rerun: (!is_scrubber).then(|| rerun(script, &execution, None)),
+            rerun: step.map(|step| rerun(step, &execution, None)),
             ..cause.at(script.lines[execution.line].span.as_ref())
         };
         Err(Stop::Failed(status, Box::new(failure)))
@@ -117,9 +147,10 @@ impl Commands<'_> {
     }
 }
 
-pub fn rerun(script: &Script, execution: &Execution, scrubber: Option<&Script>) -> Box<Rerun> {
+pub fn rerun(step: &Step, execution: &Execution, scrubber: Option<&Script>) -> Box<Rerun> {
     Box::new(Rerun {
-        script: script.clone(),
+        script: step.script.clone(),
+        stdin: step.stdin.clone(),
         line: execution.line,
         scrubber: scrubber.cloned(),
         cwd: execution.cwd.clone(),

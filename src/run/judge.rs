@@ -1,5 +1,6 @@
 //! Comparing what a step did with what was expected of it.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -9,12 +10,11 @@ use super::line_patterns;
 use crate::command::Script;
 use crate::exec::builtins::Call;
 use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
-use crate::failure::{Cause, Excerpt, Failure, Mismatch, Printed};
+use crate::failure::{Cause, Excerpt, Failure, Printed};
 use crate::plan::{
     ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, RunOptions, Step, Stream,
-    TextExpectation, trimmed,
+    TextExpectation,
 };
-use crate::text::with_lf;
 use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
@@ -24,6 +24,8 @@ pub struct Evidence<'a> {
     /// Each stream that has a scrubber, as it was before that.
     pub unscrubbed: [Option<Vec<u8>>; 2],
     pub executor: &'a Executor<'a>,
+    /// How many FileCheck checks judging has made.
+    pub checks_made: Cell<usize>,
 }
 
 /// A line of these streams that reports a crash, unless the step expects such a line.
@@ -42,6 +44,17 @@ pub fn unexpected_crash_sign(
             let mut wanted = patterns.iter().filter(|each| !each.forbidden);
             wanted.any(|each| each.pattern.is_match(line) == Ok(true))
         }
+        Expectation::Messages(messages) => messages.wanted.iter().any(|wanted| {
+            let texts = wanted
+                .text
+                .iter()
+                .chain(&wanted.contains)
+                .filter(|text| !text.is_empty());
+            texts.into_iter().any(|text| line.contains_str(text))
+                || wanted.regex.as_ref().is_some_and(|regex| {
+                    !regex.as_str().is_empty() && regex.is_match(line) == Ok(true)
+                })
+        }),
         _ => false,
     };
     (!step.expectations.iter().any(expects_it)).then(|| line.to_vec())
@@ -73,6 +86,13 @@ impl Evidence<'_> {
                 }
                 Expectation::Lines(patterns) => failures
                     .extend(line_patterns::failures(patterns, self.observed).map_err(Stop::error)?),
+                Expectation::Messages(expected) => {
+                    let streams = Stream::BOTH.map(|stream| self.as_printed(stream));
+                    failures.extend(
+                        super::messages::failures(expected, streams, &self.step.cwd)
+                            .map_err(Stop::error)?,
+                    );
+                }
                 Expectation::Checks { file, prefix } => {
                     let failure = self.checks(file, prefix);
                     shown.extend(failure.is_some().then_some(Stream::Stdout));
@@ -93,6 +113,26 @@ impl Evidence<'_> {
         Ok(failures)
     }
 
+    /// How many things were checked, once [`Evidence::failures`] has been called.
+    pub fn expectations(&self) -> usize {
+        let count = |expectation: &Expectation| match expectation {
+            Expectation::Text(text) => match &*text.expected {
+                ExpectedText::Lines { spans, .. } => spans.len().max(1),
+                ExpectedText::Golden(_) => 1,
+            },
+            Expectation::Lines(patterns) => patterns.len(),
+            Expectation::Messages(messages) => messages.wanted.len().max(1),
+            Expectation::Checks { .. } => 0,
+            Expectation::File(_) | Expectation::NoFile { .. } => 1,
+        };
+        let exits = if self.step.exit.rule == ExitRule::Any {
+            0
+        } else {
+            self.execution.line + 1
+        };
+        exits + self.checks_made.get() + self.step.expectations.iter().map(count).sum::<usize>()
+    }
+
     /// The last failure also has the streams that no other has shown, and the command to run again.
     fn complete(&self, last: &mut Failure, shown: &[Stream], scrubber: Option<&Script>) {
         let is_check_report = matches!(
@@ -109,16 +149,20 @@ impl Evidence<'_> {
             .into_iter()
             .filter(|stream| !shown.contains(stream))
         {
-            let raw = self.unscrubbed[stream as usize]
-                .as_deref()
-                .unwrap_or(self.observed.stream(stream));
+            let raw = self.as_printed(stream);
             last.output
                 .extend(Excerpt::of_stream(stream, raw).map(|excerpt| match stream {
                     Stream::Stderr if is_check_report => Excerpt::of_check_report(excerpt.of, raw),
                     _ => excerpt,
                 }));
         }
-        last.rerun = Some(rerun(&self.step.script, self.execution, scrubber));
+        last.rerun = Some(rerun(self.step, self.execution, scrubber));
+    }
+
+    fn as_printed(&self, stream: Stream) -> &[u8] {
+        self.unscrubbed[stream as usize]
+            .as_deref()
+            .unwrap_or(self.observed.stream(stream))
     }
 
     fn exit(&self) -> Option<Failure> {
@@ -127,7 +171,7 @@ impl Evidence<'_> {
         // Sanitizers and many runtimes exit with 1, so a suite's `exit: 1` does not ask for a crash.
         let names_this_status = match rule {
             ExitRule::Exactly(wanted) => span.is_some() || *wanted != Exit::Code(1),
-            _ => false,
+            _ => actual.is_crash(),
         };
         let cause = if rule.accepts(actual) {
             Cause::CrashSign(
@@ -166,35 +210,36 @@ impl Evidence<'_> {
     }
 
     fn text(&self, text: &TextExpectation) -> Option<Failure> {
-        let (stream, actual) = (text.stream, self.observed.stream(text.stream));
+        let stream = text.stream;
+        let mismatch = super::text::mismatch(text, self.observed.stream(stream));
         let mut failure = match &*text.expected {
-            ExpectedText::Lines { text, spans, .. } => {
-                let mismatch = Mismatch::between(stream, text, &trimmed(actual))?;
+            ExpectedText::Lines { spans, .. } => {
+                let mismatch = mismatch?;
                 let span = spans.get(mismatch.line).or(spans.last());
                 Cause::Text(mismatch).at(span)
             }
             ExpectedText::Golden(Golden {
                 source,
-                undecoded,
-                exists,
+                exists: true,
+                ..
             }) => {
-                let actual = with_lf(actual);
-                let mismatch = Mismatch::between(stream, &source.text, &actual)
-                    .filter(|_| undecoded.as_deref() != Some(&actual));
-                if *exists {
-                    let mismatch = mismatch?;
-                    let line = source.text.lines().take(mismatch.line + 1).last();
-                    Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
-                } else if mismatch.is_some() || self.step.exit.rule == ExitRule::Any {
-                    Cause::MissingGolden {
-                        name: source.name.clone(),
-                        mismatch,
-                    }
-                    .at(None)
-                } else {
-                    return None;
-                }
+                let mismatch = mismatch?;
+                let line = source.text.lines().take(mismatch.line + 1).last();
+                Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
             }
+            // With any exit and no output, nothing at all would have been checked.
+            ExpectedText::Golden(_)
+                if mismatch.is_none()
+                    && (self.step.exit.rule != ExitRule::Any
+                        || self.step.expectations.len() > 1) =>
+            {
+                return None;
+            }
+            ExpectedText::Golden(golden) => Cause::MissingGolden {
+                name: golden.source.name.clone(),
+                mismatch,
+            }
+            .at(None),
         };
         let before = self.unscrubbed[stream as usize].as_ref();
         failure
@@ -212,6 +257,8 @@ impl Evidence<'_> {
             stdin: &mut || Ok(self.observed.stream(Stream::Stdout).to_vec()),
             is_cancelled: &|| self.executor.limits.expired().is_some(),
         });
+        self.checks_made
+            .set(self.checks_made.get() + verdict.checks);
         (verdict.status != 0).then(|| Failure {
             output: vec![Excerpt::of_check_report(
                 Printed::FileCheckReport,

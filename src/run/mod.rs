@@ -4,10 +4,12 @@ mod attempt;
 mod commands;
 mod judge;
 mod line_patterns;
+mod messages;
 mod queue;
 mod retry;
 mod runner;
 mod scheduler;
+mod text;
 
 pub use queue::Group;
 pub use runner::{Policy, Runner};

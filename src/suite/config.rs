@@ -55,6 +55,8 @@ pub struct Options {
     pub binary: Option<PathBuf>,
     pub timeout: Option<Duration>,
     pub wrapper: Option<Vec<OsString>>,
+    /// More arguments for the program under test.
+    pub args: Vec<OsString>,
     pub typos: Option<Typos>,
     pub no_fork: bool,
     pub testers: Vec<String>,
@@ -74,6 +76,7 @@ impl Options {
             binary: self.binary.clone(),
             timeout: self.timeout.map(written),
             wrapper: self.wrapper.clone().map(Words),
+            args: Words(self.args.clone()),
             typos: self.typos,
             fork: self.no_fork.then(Vec::new),
             ..CommonKeys::default()

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use globset::GlobSet;
 
 use super::document::SuiteSection;
+use super::key_error::KeyError;
 use super::presets;
 use crate::formats::{Format, Keys};
 use crate::keys::{CommonKeys, Entry, Globs};
@@ -20,7 +21,7 @@ pub struct Suite {
     pub find_list: Vec<String>,
     /// Weakest first: the presets with their overrides, the top of the file, the suite's own
     /// keys, and its overrides.
-    layers: Vec<Layer>,
+    pub(super) layers: Vec<Layer>,
     /// A level's keys go before this layer.
     first_override: usize,
     /// Every layer's globs in one set, and the layer that each belongs to.
@@ -28,14 +29,16 @@ pub struct Suite {
     glob_layers: Vec<usize>,
 }
 
-struct Layer {
-    matching: Option<Globs>,
-    keys: Keys,
+pub(super) struct Layer {
+    pub matching: Option<Globs>,
+    pub keys: Keys,
+    /// The keys that lead to it in `levels.yaml`. `None` for a preset.
+    pub path: Option<Vec<String>>,
 }
 
 /// The layers that apply to one file, weakest first.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Scope(Vec<usize>);
+pub struct Scope(pub(super) Vec<usize>);
 
 impl Suite {
     pub(super) fn new(name: &str, own: &SuiteSection, top: &Keys, home: &Path) -> Result<Suite> {
@@ -44,17 +47,25 @@ impl Suite {
             layers.push(Layer {
                 matching: None,
                 keys: preset.keys.clone(),
+                path: None,
             });
-            layers.extend(overrides(&preset)?);
+            layers.extend(overrides(&preset, None)?);
             whole.update(&preset);
         }
         whole.update(own);
-        layers.extend([top.clone(), own.keys.clone()].map(|keys| Layer {
+        let path = vec!["suites".to_owned(), name.to_owned()];
+        layers.push(Layer {
             matching: None,
-            keys,
-        }));
+            keys: top.clone(),
+            path: Some(Vec::new()),
+        });
+        layers.push(Layer {
+            matching: None,
+            keys: own.keys.clone(),
+            path: Some(path.clone()),
+        });
         let first_override = layers.len();
-        layers.extend(overrides(own)?);
+        layers.extend(overrides(own, Some(&path))?);
 
         let implied = Format::implied_by(&whole.keys);
         let whole = whole.own;
@@ -66,11 +77,15 @@ impl Suite {
         })?;
         for layer in &layers[first_override - 1..] {
             // A key that the format does not read would leave its author believing in a check.
-            if let Some(key) = format.unread_keys(&layer.keys).first() {
-                bail!(
+            if let Some(key) = format.unread_keys(&layer.keys).pop() {
+                let message = format!(
                     "the {} format does not read `{key}`; remove it",
                     format.traits().name
                 );
+                bail!(KeyError {
+                    path: [layer.path.clone().unwrap_or_default(), vec![key]].concat(),
+                    message
+                });
             }
         }
 
@@ -152,8 +167,8 @@ impl Suite {
     }
 }
 
-fn overrides(section: &SuiteSection) -> Result<Vec<Layer>> {
-    let layers = (1..)
+fn overrides(section: &SuiteSection, path: Option<&[String]>) -> Result<Vec<Layer>> {
+    let layers = (1usize..)
         .zip(section.own.overrides.iter().flatten())
         .map(|(number, each)| {
             let matching = each
@@ -164,6 +179,9 @@ fn overrides(section: &SuiteSection) -> Result<Vec<Layer>> {
             Ok(Layer {
                 matching: Some(matching),
                 keys: each.keys.clone(),
+                path: path.map(|path| {
+                    [path, &["overrides".to_owned(), (number - 1).to_string()]].concat()
+                }),
             })
         });
     layers.collect()

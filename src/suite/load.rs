@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use super::config::Level;
 use super::document::{Section, SuiteSection};
+use super::key_error::KeyError;
 use super::lists::find_list;
 use super::locate::{FILE_NAME, is_lit_file, nearest};
+use super::run_option::keys_for_inputs;
 use super::{Config, Document, Options, Suite, yaml};
 use crate::formats::lit::bridge;
 use crate::formats::lit::bridge::LIT_FILES;
-use crate::keys::Globs;
+use crate::keys::Entry;
 use crate::paths::{anchored, real, shortened};
 use crate::text::{did_you_mean, read_text, visible_path};
 
@@ -92,7 +94,12 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
         });
     }
     let text = read_text(&file).with_context(|| format!("cannot read {name}"))?;
-    let config = build(&yaml::parse(&text, &name)?, &home, options).context(name)?;
+    let config = build(&yaml::parse(&text, &name)?, &home, options).map_err(|error| match error
+        .downcast_ref::<KeyError>(
+    ) {
+        Some(error) => error.in_file(&file),
+        None => error.context(name),
+    })?;
     let paths = paths.iter().map(|path| within(&config, path)).collect();
     Ok(Config {
         file: Some(file),
@@ -137,9 +144,7 @@ fn from_options(
                 "--run needs the files or folders to run it on, as in: regress --run './compiler %s' tests/*.c"
             );
         }
-        section.keys.recipe.golden = Some("%s.expected".to_owned());
-        section.keys.common.include = Globs::new(["**/*"]).ok();
-        section.keys.common.exclude = Globs::new(["**/*.expected"]).ok();
+        section.keys.update(&keys_for_inputs(cwd, paths));
     }
     let name = preset.clone().unwrap_or_else(|| "run".to_owned());
     let mut document = Document::default();

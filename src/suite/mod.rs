@@ -3,6 +3,10 @@
 mod config;
 mod discover;
 mod document;
+mod effects;
+mod flaws;
+mod inputs;
+mod key_error;
 mod layers;
 mod lists;
 mod load;
@@ -10,6 +14,7 @@ mod locate;
 mod planner;
 mod preflight;
 mod presets;
+mod run_option;
 mod target;
 mod yaml;
 
@@ -19,6 +24,9 @@ pub use discover::{
     visible_files,
 };
 pub use document::Document;
+pub use effects::{Purpose, check_effects, idle_keys};
+pub use inputs::inputs_of;
+pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
 pub use load::{Origin, load};

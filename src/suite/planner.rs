@@ -88,6 +88,7 @@ impl<'a> Planner<'a> {
         TestFile {
             source,
             relative: &test.relative,
+            listed_args: &test.listed_args,
             base: &self.config.base,
             settings: self.settings(test),
             scratch: PathBuf::new(),

@@ -62,6 +62,8 @@ impl fmt::Display for Exit {
 pub struct Usage {
     pub cpu_seconds: f64,
     pub peak_bytes: u64,
+    /// How many checks the built-in FileCheck has made.
+    pub checks: usize,
     pub forked: bool,
     /// A forked process died by a signal, which may be the fork's doing.
     pub forked_one_died: bool,

@@ -166,6 +166,7 @@ fn run_builtin(
         }
     }
     *carried = Some(onward);
+    shell.executor.usage.checks += verdict.checks;
     match limits.expired().or(is_flooded.then_some(Halt::Output)) {
         Some(halt) => Err(Abort::End(End::Halted(halt))),
         None => Ok((

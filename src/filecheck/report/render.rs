@@ -59,6 +59,7 @@ pub fn report(
         stdout: Vec::new(),
         stderr: out.into_bytes(),
         failures,
+        checks: 0,
     }
 }
 

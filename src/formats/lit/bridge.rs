@@ -13,6 +13,8 @@ use crate::text::excerpt;
 
 /// The names of a lit configuration. Those that a build writes come first.
 pub const LIT_FILES: &[&str] = &["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
+/// The names of a configuration for one folder.
+pub const LOCAL_FILES: [&str; 2] = ["lit.local.cfg", "lit.local.cfg.py"];
 const BRIDGE: &str = include_str!("bridge.py");
 /// Takes the current folder off the path first: it may hold a test named `json.py` or `lit`.
 const STARTER: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";

@@ -138,9 +138,9 @@ fn directives(
         .each_ref()
         .map(|stream| stream.as_deref().unwrap_or_default());
     let (expected, is_inferred) = match step.text(Stream::Stdout).map(|text| &*text.expected) {
-        Some(ExpectedText::Lines {
-            text, are_inferred, ..
-        }) => (&text[..], *are_inferred),
+        Some(ExpectedText::Lines { text, reader, .. }) => {
+            (&text[..], *reader == crate::plan::Reader::Inferred)
+        }
         _ => (&b""[..], false),
     };
     let is_exit_expected = step.exit.rule.accepts(did.exit);

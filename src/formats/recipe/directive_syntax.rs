@@ -85,6 +85,19 @@ pub struct Directive {
     pub comment: Comment,
 }
 
+impl Directive {
+    /// The value with its indentation and its trailing blanks. One blank after the colon is not part of it.
+    pub fn with_blanks(&self) -> Span {
+        let (source, start) = (&self.value.source, self.start + self.kind.name().len() + 1);
+        let end = if let Comment::Block(_) = self.comment {
+            self.value.range.end
+        } else {
+            self.value.line_range().end
+        };
+        source.span(start + usize::from(start < end && source.text[start] == b' ')..end)
+    }
+}
+
 /// The kind of comment that a directive stands in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Comment {
@@ -265,6 +278,7 @@ pub fn misspelt_directives(
     own_leader: Option<&str>,
     style: Style,
     is_sibling: bool,
+    is_free: &dyn Fn(&Span) -> bool,
 ) -> Vec<Problem> {
     let typo = |line: &[u8]| {
         let line = line.trim_ascii_start();
@@ -297,5 +311,10 @@ pub fn misspelt_directives(
             }
         }
     };
-    source.lines().filter_map(typo).take(typos::MOST).collect()
+    source
+        .lines()
+        .filter_map(typo)
+        .filter(|typo| typo.span.as_ref().is_none_or(is_free))
+        .take(typos::MOST)
+        .collect()
 }

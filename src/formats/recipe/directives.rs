@@ -6,14 +6,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::directive_syntax::{Directive, Directives, Kind, misspelt_directives};
-use super::stated::Stated;
+use super::stated::{Stated, StatedLine};
 use super::style::Style;
 use crate::command;
 use crate::formats::settings::Tester;
 use crate::formats::test_file::TestFile;
 use crate::keys::{parse_duration, switched_on};
 use crate::paths::suffixed;
-use crate::plan::{ExitRule, ExpectedExit, KnownFailure, Plan};
+use crate::plan::{ExitRule, ExpectedExit, KnownFailure, Plan, Reader, Whitespace};
 use crate::text::{Problem, Source, Span, did_you_mean};
 
 pub const SIBLING: &str = ".expect";
@@ -25,7 +25,7 @@ pub fn sibling_of(test: &Path) -> PathBuf {
 /// The sibling that holds a test's directives in its place, if it has one.
 pub fn sibling(style: Style, test: &TestFile) -> Result<Option<Arc<Source>>, Problem> {
     let path = sibling_of(&test.source.path);
-    if path.symlink_metadata().is_err() || super::golden::paths(test).contains(&path) {
+    if path.symlink_metadata().is_err() || super::companions::paths(test).contains(&path) {
         return Ok(None);
     }
     let sibling = Source::read(&path, &format!("{}{SIBLING}", test.source.name))?;
@@ -35,10 +35,11 @@ pub fn sibling(style: Style, test: &TestFile) -> Result<Option<Arc<Source>>, Pro
     }))
 }
 
-/// Returns whether the test has any directive.
+/// Returns whether the test has any directive. `taken` are the lines that rules have taken, in order.
 pub fn read(
     style: Style,
     test: &TestFile,
+    taken: &[usize],
     stated: &mut Stated,
     plan: &mut Plan,
 ) -> Result<bool, Problem> {
@@ -48,7 +49,11 @@ pub fn read(
         &test.settings.keys.recipe,
     );
     let leader = switched_on(&keys.comment);
-    let directives = Directives::read(holder, leader);
+    let is_free = |span: &Span| {
+        sibling.is_some() || taken.is_empty() || taken.binary_search(&span.line()).is_err()
+    };
+    let mut directives = Directives::read(holder, leader);
+    directives.all.retain(|directive| is_free(&directive.value));
     let has_any = !directives.all.is_empty();
     if style == Style::Directives || has_any {
         holder.refuse_bare_carriage_returns()?;
@@ -63,17 +68,30 @@ pub fn read(
             leader,
             style,
             sibling.is_some(),
+            &is_free,
         ));
     }
 
-    for Directive { kind, value, .. } in &directives.all {
+    let keeps_blanks = keys
+        .whitespace
+        .is_some_and(|whitespace| whitespace != Whitespace::Trim);
+    for directive @ Directive { kind, value, .. } in &directives.all {
         match kind {
-            Kind::Expect => stated.streams[0]
-                .lines
-                .push((value.bytes().to_vec(), value.clone())),
-            Kind::ExpectError => stated.streams[1]
-                .lines
-                .push((value.bytes().to_vec(), value.clone())),
+            Kind::Expect | Kind::ExpectError => {
+                let span = if keeps_blanks {
+                    directive.with_blanks()
+                } else {
+                    value.clone()
+                };
+                let line = StatedLine {
+                    text: span.bytes().to_vec(),
+                    span,
+                    reader: Reader::Directive,
+                };
+                stated.streams[usize::from(*kind == Kind::ExpectError)]
+                    .lines
+                    .push(line);
+            }
             Kind::Scrubber => {
                 stated.streams[0].scrubber = Some(value.clone()).filter(|it| !it.range.is_empty())
             }

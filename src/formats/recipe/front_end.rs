@@ -8,10 +8,12 @@ use itertools::Itertools;
 
 use super::directive_syntax::Directives;
 use super::directives::{SIBLING, sibling_of};
+use super::rules::matches;
 use super::style::Style;
 use super::tag_syntax::Tags;
-use super::{add, bless, golden, lint, planning, program, starter};
+use super::{add, bless, companions, lint, planning, program, starter};
 use crate::formats::blessing::{Blessing, NewTest, Prepared};
+use crate::formats::claim::{Claim, Flaw};
 use crate::formats::front_end::FrontEnd;
 use crate::formats::keys::Keys;
 use crate::formats::refusal::Refusal;
@@ -51,6 +53,30 @@ impl FrontEnd for Recipe {
         keys.lit.given()
     }
 
+    fn claims(&self, keys: &Keys) -> Vec<Claim> {
+        super::claims::claims(self.0, &keys.recipe)
+    }
+
+    fn lint_claims(&self, keys: &Keys) -> Vec<Claim> {
+        super::claims::of_rules(&keys.recipe)
+    }
+
+    fn flaws(&self, settings: &Settings) -> Vec<Flaw> {
+        super::claims::flaws(settings)
+    }
+
+    fn may_ignore(&self, keys: &Keys) -> bool {
+        keys.recipe
+            .rules
+            .iter()
+            .flat_map(|rules| rules.iter())
+            .any(|rule| rule.ignore)
+    }
+
+    fn ignores(&self, test: &TestFile) -> bool {
+        matches(test).iter().any(|found| found.rule.ignore)
+    }
+
     fn missing_setting(&self, settings: &Settings) -> Option<&'static str> {
         let keys = &settings.keys.recipe;
         match (self.0, switched_on(&keys.compile), switched_on(&keys.run)) {
@@ -78,7 +104,7 @@ impl FrontEnd for Recipe {
         let sibling = sibling_of(&test.source.path);
         [sibling]
             .into_iter()
-            .chain(golden::paths(test))
+            .chain(companions::paths(test))
             .unique()
             .collect()
     }
@@ -87,12 +113,12 @@ impl FrontEnd for Recipe {
         let sibling = (self.0 == Style::Directives).then(|| SIBLING.to_owned());
         sibling
             .into_iter()
-            .chain(golden::endings(&keys.recipe))
+            .chain(companions::endings(&keys.recipe))
             .collect()
     }
 
-    fn lint(&self, test: &TestFile, _: &Plan) -> Vec<Problem> {
-        lint::findings(self.0, test)
+    fn lint(&self, test: &TestFile, plan: &Plan) -> Vec<Problem> {
+        lint::findings(self.0, test, plan)
     }
 
     fn bless(&self, blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {

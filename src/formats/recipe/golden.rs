@@ -1,13 +1,8 @@
 //! The reader of golden files, which hold the expected output beside a test.
 
-use std::path::PathBuf;
-
 use bstr::ByteSlice;
 
-use super::keys::RecipeKeys;
 use crate::formats::run_builder::RunBuilder;
-use crate::formats::test_file::TestFile;
-use crate::keys::switched_on;
 use crate::paths::{name_of, relative};
 use crate::plan::Golden;
 use crate::text::{Edit, Problem, Snapshot, Source, decode, read_bytes, with_lf};
@@ -29,38 +24,6 @@ pub fn read(builder: &RunBuilder, template: &str) -> Result<Golden, Problem> {
         source: Source::new(&path, &name, with_lf(&decoded).into_owned()),
         undecoded,
         exists,
-    })
-}
-
-fn templates(keys: &RecipeKeys) -> impl Iterator<Item = &str> {
-    let of_checks = keys.checks.iter().flatten().map(|check| &check.golden);
-    [&keys.golden]
-        .into_iter()
-        .chain(of_checks)
-        .filter_map(switched_on)
-}
-
-/// A test's golden files under every tester, whether or not they exist.
-pub fn paths(test: &TestFile) -> Vec<PathBuf> {
-    let pairs = templates(&test.settings.keys.recipe).flat_map(|template| {
-        test.settings
-            .testers
-            .iter()
-            .map(move |tester| (template, tester))
-    });
-    pairs
-        .filter_map(|(template, tester)| RunBuilder::new(test, tester, 0, &[]).path(template).ok())
-        .collect()
-}
-
-/// What follows the last placeholder of each pattern.
-pub fn endings(keys: &RecipeKeys) -> impl Iterator<Item = String> {
-    templates(keys).filter_map(|template| {
-        let after = template.rsplit_once('%')?.1;
-        let fixed = after
-            .strip_prefix('{')
-            .map_or(after.get(1..), |rest| Some(rest.split_once('}')?.1))?;
-        (!fixed.is_empty()).then(|| fixed.to_owned())
     })
 }
 

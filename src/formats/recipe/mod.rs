@@ -3,6 +3,8 @@
 
 mod add;
 mod bless;
+mod claims;
+mod companions;
 mod directive_syntax;
 mod directive_writer;
 mod directives;
@@ -14,6 +16,8 @@ pub(super) mod keys;
 mod lint;
 mod planning;
 mod program;
+mod rule_keys;
+mod rules;
 mod starter;
 mod stated;
 mod steps;

@@ -12,7 +12,7 @@ use crate::formats::settings::Tester;
 use crate::formats::test_file::TestFile;
 use crate::formats::testers::{applies, suits_args};
 use crate::formats::typos::misspelt_checks;
-use crate::plan::{ExpectedText, Plan};
+use crate::plan::Plan;
 use crate::text::{Problem, problem_at};
 
 pub fn fill(style: Style, test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
@@ -36,7 +36,9 @@ pub fn fill(style: Style, test: &TestFile, plan: &mut Plan) -> Result<(), Proble
     if plan.skip.is_some() {
         return Ok(());
     }
-    let has_directives = directives::read(style, test, &mut stated, plan)?;
+    let taken = super::rules::read(test, &mut stated, plan)?;
+    let has_directives =
+        !taken.is_empty() | directives::read(style, test, &taken, &mut stated, plan)?;
     if style == Style::Golden && !has_directives {
         plan.title = title::first_comment(&test.source.text);
     }
@@ -46,23 +48,31 @@ pub fn fill(style: Style, test: &TestFile, plan: &mut Plan) -> Result<(), Proble
         |tester: &&Tester| tester.chosen && !stated.disabled_testers.contains(&tester.name);
     let mut testers = Vec::new();
     for tester in settings.testers.iter().filter(is_wanted) {
-        let expected = streams.expected(&RunBuilder::new(test, tester, 0, &[]))?;
+        let builder = RunBuilder::new(test, tester, 0, &[]);
+        let expected = streams.expected(&builder)?;
         if applies(
             tester,
             test,
-            expected[0].as_deref().map_or(b"", ExpectedText::text),
+            expected[0].as_ref().map_or(b"", |(text, _)| text.text()),
         ) {
-            testers.push((tester, expected));
+            testers.push((tester, expected, super::companions::args(&builder)?));
         }
     }
     let no_command_line = stated.command_lines.is_empty().then(Default::default);
+    let no_listed_args = test.listed_args.is_empty().then(Vec::new);
+    let command_lines = stated.command_lines.iter().chain(&no_command_line);
     let mut budget = Budget::default();
-    for (own_args, command_line) in stated.command_lines.iter().chain(&no_command_line) {
-        let args = [&stated.args[..], own_args].concat();
-        for (tester, expected) in testers
-            .iter()
-            .filter(|(tester, _)| suits_args(tester, test, &args))
-        {
+    for (listed_args, (own_args, command_line)) in test
+        .listed_args
+        .iter()
+        .chain(&no_listed_args)
+        .cartesian_product(command_lines)
+    {
+        for (tester, expected, args_from_file) in &testers {
+            let args = [&stated.args[..], args_from_file, listed_args, own_args].concat();
+            if !suits_args(tester, test, &args) {
+                continue;
+            }
             let builder = RunBuilder::new(test, tester, plan.runs.len(), &args);
             let steps = match &tester.keys.commands {
                 Some(commands) => steps::of_tester(&builder, commands)?,

@@ -6,14 +6,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::keys::ArtifactCheck;
-use super::stated::{CompilerResult, Stated};
-use super::streams::Expected;
+use super::rule_keys::Stage;
+use super::stated::Stated;
+use super::streams::{Expected, streams_of};
 use super::{golden, program};
 use crate::command::{Dialect, Line, Script};
 use crate::formats::run_builder::RunBuilder;
-use crate::keys::{TesterCommand, switched_on};
+use crate::keys::{TesterCommand, Written, switched_on};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedText, LinePattern, Step, Stream, TextExpectation,
+    ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step, Stream,
+    TextExpectation, Whitespace,
 };
 use crate::text::{Problem, Span};
 
@@ -26,22 +28,17 @@ pub fn of_recipe(
 ) -> Result<Vec<Step>, Problem> {
     let (test, keys) = (builder.test, &builder.test.settings.keys.recipe);
     let cwd = builder.cwd(|| test.folder().to_owned())?;
-    let must_be_rejected = stated
-        .compiler
-        .as_ref()
-        .is_some_and(|compiler| compiler.exit.rule != ExitRule::SUCCESS);
-    let (compile, run) = (
-        switched_on(&keys.compile),
-        switched_on(&keys.run).filter(|_| !must_be_rejected),
-    );
+    let (compile, run) = stated.commands(keys);
     let mut steps = Vec::new();
     if let Some(command) = compile {
         let mut step = program::step(builder, command, true, &[], cwd.clone())?;
-        if let Some(CompilerResult { exit, patterns }) = &stated.compiler {
-            step.exit = exit.clone();
-            step.expectations
-                .push(Expectation::Lines(Arc::clone(patterns)));
-        }
+        step.exit = stated.compiler_exit(keys).cloned().unwrap_or(step.exit);
+        step.expectations.extend(
+            stated
+                .compiler
+                .iter()
+                .map(|compiler| Expectation::Lines(Arc::clone(&compiler.patterns))),
+        );
         steps.push(step);
     }
     if let Some(command) = run {
@@ -60,33 +57,70 @@ pub fn of_recipe(
     }
     let mut last = steps
         .pop()
-        .map_or_else(|| binary_on_test(builder, cwd, command_line), Ok)?;
+        .unwrap_or_else(|| binary_on_test(builder, cwd, command_line));
 
-    // With no `run`, the compiler is the program that is judged, unless tags speak for it.
-    let configured = keys
-        .exit
-        .as_ref()
-        .filter(|_| run.is_some() || stated.compiler.is_none());
-    last.exit = stated
-        .exit
-        .clone()
-        .or(configured.map(|exit| exit.value.into()))
+    // With no `run`, the compiler is the program that is judged, unless the test speaks for it.
+    let compiler_exit = stated.compiler_exit(keys).filter(|_| compile.is_some());
+    let own = match (run, compiler_exit) {
+        (None, Some(exit)) => stated.exit.as_ref().or(Some(exit)),
+        (Some(_), Some(_)) if stated.compiler.is_none() => stated.exit.as_ref(),
+        _ => stated.exit.as_ref().or(stated.exit_with_messages.as_ref()),
+    };
+    last.exit = own
+        .cloned()
+        .or(keys.exit.as_ref().map(|exit| exit.value.into()))
         .unwrap_or(last.exit);
-    for (stream, expected) in Stream::BOTH.into_iter().zip(expected) {
-        let Some(expected) = expected else { continue };
-        let configured = switched_on(&keys.scrubber).filter(|_| stream == Stream::Stdout);
+    let file = super::companions::existing(builder, &keys.stdin)?;
+    last.stdin = stated
+        .stdin
+        .clone()
+        .map(Input::Text)
+        .or(file.map(Input::File));
+    for ((stream, expected), configured) in Stream::BOTH
+        .into_iter()
+        .zip(expected)
+        .zip([&keys.scrubber, &keys.error_scrubber])
+    {
+        let Some((expected, whitespace)) = expected else {
+            continue;
+        };
         let scrubber = program::scrubber(
             builder,
             stated.streams[stream as usize].scrubber.as_ref(),
-            configured,
+            switched_on(configured),
         )?;
         last.expectations.push(Expectation::Text(TextExpectation {
             stream,
             scrubber,
             expected,
+            whitespace,
         }));
     }
     steps.push(last);
+
+    if let Some(messages) = &keys.messages {
+        let regexes = |written: &[Written<regex::bytes::Regex>]| {
+            written.iter().map(|regex| regex.value.clone()).collect()
+        };
+        let at = if messages.of == Stage::Run {
+            steps.len() - 1
+        } else {
+            0
+        };
+        steps[at]
+            .expectations
+            .push(Expectation::Messages(Arc::new(ExpectedMessages {
+                streams: streams_of(messages.from),
+                ignore: regexes(&messages.ignore),
+                patterns: regexes(&messages.patterns),
+                test: Arc::clone(&test.source),
+                wanted: stated.messages.clone(),
+            })));
+    } else if let Some(message) = stated.messages.first() {
+        return Err(message
+            .span
+            .problem("the suite has no `messages`, so nothing can check this"));
+    }
 
     if let Some(artifact) = switched_on(&keys.artifact).filter(|_| compile.is_some()) {
         let (path, compiler) = (builder.path(artifact)?, &mut steps[0]);
@@ -115,11 +149,7 @@ fn checks_nothing(step: &Step) -> bool {
 }
 
 /// The recipe of a suite that gives no command.
-fn binary_on_test(
-    builder: &RunBuilder,
-    cwd: PathBuf,
-    command_line: Option<&Span>,
-) -> Result<Step, Problem> {
+fn binary_on_test(builder: &RunBuilder, cwd: PathBuf, command_line: Option<&Span>) -> Step {
     let test = builder.test;
     let mut words = builder.command();
     words.push(if cwd == test.folder() {
@@ -131,7 +161,7 @@ fn binary_on_test(
         builtins: false,
         ..Script::new(vec![Line::of_words(&words, command_line.cloned())])
     };
-    Ok(builder.step(script, cwd))
+    builder.step(script, cwd)
 }
 
 pub fn prefix_of(check: &ArtifactCheck) -> Option<String> {
@@ -164,6 +194,13 @@ pub fn check_step(builder: &RunBuilder, check: &ArtifactCheck) -> Result<Option<
         Expectation::Text(TextExpectation {
             stream: Stream::Stdout,
             scrubber: None,
+            whitespace: builder
+                .test
+                .settings
+                .keys
+                .recipe
+                .whitespace
+                .unwrap_or(Whitespace::Exact),
             expected: Arc::new(ExpectedText::Golden(golden)),
         })
     });

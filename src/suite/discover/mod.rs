@@ -1,5 +1,6 @@
 //! Finding the tests, and choosing among them.
 
+mod non_tests;
 mod search;
 mod selection;
 mod shard;
@@ -32,12 +33,21 @@ pub fn is_test(config: &Config, file: &Path) -> bool {
     })
 }
 
+/// Every test of one suite, whatever is selected.
+pub fn whole_suite(config: &Config, index: usize) -> Result<Found> {
+    let mut found = Found::default();
+    search::add_suite(config, &[], index, &mut found)?;
+    non_tests::remove(config, &mut found);
+    Ok(found)
+}
+
 pub fn discover(config: &Config, wanted: &Wanted) -> Result<Found> {
     let mut found = Found::default();
     let mut claimed = HashSet::new();
     for index in 0..config.suites.len() {
-        claimed.extend(search::add_suite(config, index, &mut found)?);
+        claimed.extend(search::add_suite(config, &config.paths, index, &mut found)?);
     }
+    non_tests::remove(config, &mut found);
     let is_handed = |path: &PathBuf| {
         config
             .handed_to_lit

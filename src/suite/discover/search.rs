@@ -1,9 +1,11 @@
 //! The tests of one suite, from its folders and its list.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
 
 use super::{Found, Test, walk};
 use crate::paths::{name_of, relative};
@@ -32,6 +34,7 @@ pub fn list_of(config: &Config, suite: &Suite) -> Result<Option<List>> {
 /// Adds a suite's tests to `found`, and returns the configuration's paths that have to do with it.
 pub fn add_suite<'c>(
     config: &'c Config,
+    paths: &'c [PathBuf],
     index: usize,
     found: &mut Found,
 ) -> Result<Vec<&'c PathBuf>> {
@@ -40,7 +43,7 @@ pub fn add_suite<'c>(
         true => Some((Path::new(""), path)),
         false => Some((path.strip_prefix(&suite.root).ok()?, path)),
     };
-    let starts: Vec<(&Path, &PathBuf)> = match &config.paths[..] {
+    let starts: Vec<(&Path, &PathBuf)> = match paths {
         [] => vec![(Path::new(""), &suite.root)],
         paths => paths.iter().filter_map(start_of).collect(),
     };
@@ -72,6 +75,7 @@ pub fn add_suite<'c>(
         suite,
         list: list.as_ref(),
         listed: list.as_ref().map(by_path).unwrap_or_default(),
+        listed_args: list.as_ref().map(args_by_path).unwrap_or_default(),
         seen: (starts.len() > 1).then(HashSet::new),
         found,
     };
@@ -101,7 +105,25 @@ fn by_path(list: &List) -> HashMap<&Path, &ListEntry> {
     listed
 }
 
+/// A path that is listed with several sets of arguments has a run for each.
+fn args_by_path(list: &List) -> HashMap<&Path, Vec<Vec<OsString>>> {
+    let with_args: HashSet<&Path> = list
+        .entries
+        .iter()
+        .filter(|entry| !entry.args.is_empty())
+        .map(|entry| &*entry.path)
+        .collect();
+    let entries = list
+        .entries
+        .iter()
+        .filter(|entry| with_args.contains(&*entry.path));
+    entries
+        .map(|entry| (&*entry.path, entry.args.clone()))
+        .into_group_map()
+}
+
 struct Search<'a> {
+    listed_args: HashMap<&'a Path, Vec<Vec<OsString>>>,
     config: &'a Config,
     index: usize,
     suite: &'a Suite,
@@ -128,6 +150,7 @@ impl Search<'_> {
             .and_then(|entry| entry.group.level());
         Some(Test {
             problem: problem.map(Box::new),
+            listed_args: self.listed_args.get(&*path).cloned().unwrap_or_default(),
             ..Test::new(self.config, self.index, path, level)
         })
     }

@@ -1,6 +1,6 @@
 //! A test, and the level that it belongs to.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::paths::{name_of, relative};
@@ -17,6 +17,8 @@ pub struct Test {
     /// What reports call it.
     pub name: String,
     pub level: u32,
+    /// The arguments of each line of the list that names it, where the list gives any.
+    pub listed_args: Vec<Vec<OsString>>,
     /// Why it cannot even be read.
     pub problem: Option<Box<Problem>>,
 }
@@ -31,6 +33,7 @@ impl Test {
             relative: path,
             name,
             level,
+            listed_args: Vec::new(),
             problem: None,
         }
     }

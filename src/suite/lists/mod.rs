@@ -5,7 +5,7 @@ mod group;
 mod make;
 mod variables;
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,8 @@ use bstr::ByteSlice;
 pub use group::Group;
 use variables::{Assignment, Variables};
 
-use crate::paths::normalized;
+use crate::command;
+use crate::paths::{normalized, parent};
 use crate::text::{Problem, Source};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +38,10 @@ pub struct ListEntry {
     /// From the suite's root.
     pub path: PathBuf,
     pub group: Group,
+    /// Where the path stands.
     pub range: Range<usize>,
+    /// What follows the path in a plain list.
+    pub args: Vec<OsString>,
 }
 
 /// The first of `names` in `folder` that puts tests into levels. One that is broken is an error,
@@ -83,18 +87,26 @@ impl List {
             Syntax::CMake => list.take(cmake::assignments(&source)?)?,
             Syntax::Plain => {
                 let paths = source.lines().map(uncommented);
-                for path in paths.filter(|path| !path.is_empty()) {
-                    list.add(path, Group::Enabled, path);
+                for line in paths.filter(|line| !line.is_empty()) {
+                    let (path, args) = split_off_args(line, parent(&source.path));
+                    let args = command::split(args)
+                        .ok_or_else(|| source.span_of(args).problem("a quote is never closed"))?;
+                    list.add(path, Group::Enabled, path, args);
                 }
             }
         }
         Ok(list)
     }
 
-    fn add(&mut self, written_path: &[u8], group: Group, word: &[u8]) {
+    fn add(&mut self, written_path: &[u8], group: Group, word: &[u8], args: Vec<OsString>) {
         let path = normalized(Path::new(OsStr::from_bytes(written_path)));
         let range = self.source.span_of(word).range;
-        self.entries.push(ListEntry { path, group, range });
+        self.entries.push(ListEntry {
+            path,
+            group,
+            range,
+            args,
+        });
     }
 
     fn take(&mut self, assignments: Vec<Assignment>) -> Result<(), Problem> {
@@ -112,7 +124,7 @@ impl List {
                 match variables.expand(word) {
                     Ok(paths) => {
                         for path in paths.split_str("\n").filter(|path| !path.is_empty()) {
-                            self.add(path, group, word);
+                            self.add(path, group, word, Vec::new());
                         }
                     }
                     Err(_) if group == Group::Disabled => {}
@@ -121,6 +133,18 @@ impl List {
             }
         }
         Ok(())
+    }
+}
+
+/// A path may hold blanks too. So the first word is the path only if the whole line names no file,
+/// and that word has an extension or is followed by an option.
+fn split_off_args<'a>(line: &'a [u8], folder: &Path) -> (&'a [u8], &'a [u8]) {
+    let (first, rest) = line.split_at(line.find_byteset(" \t").unwrap_or(line.len()));
+    let looks_like_path = Path::new(OsStr::from_bytes(first)).extension().is_some()
+        || rest.trim_ascii().starts_with(b"-");
+    match !rest.is_empty() && looks_like_path && !folder.join(OsStr::from_bytes(line)).exists() {
+        true => (first, rest),
+        false => line.split_at(line.len()),
     }
 }
 

@@ -6,7 +6,10 @@ find-list: [CMakeLists.txt, Makefile.tests]
 args-from: CVC4_REGRESSION_ARGS
 
 infer:
-  - { files: "**/*.smt2", pattern: 'set-info\s*:status\s*(sat|unsat)', output: $1 }
+  - files: "**/*.smt2"
+    pattern: 'set-info\s*:status\s*(sat|unsat)'
+    output: $1
+    open: { question: '\(\s*check-sat', pattern: 'set-info\s*:status\s*unknown', answers: [sat, unsat, unknown] }
   - { files: "**/*.smt", pattern: ':status\s*(sat|unsat)', output: $1 }
   - files: "**/*.p"
     pattern: '% Status\s*:\s*(Theorem|Unsatisfiable|CounterSatisfiable|Satisfiable)'

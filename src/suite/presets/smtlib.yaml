@@ -2,5 +2,8 @@
 format: directives
 include: ["**/*.smt2"]
 infer:
-  - { files: "**/*.smt2", pattern: 'set-info\s*:status\s*(sat|unsat)', output: $1 }
+  - files: "**/*.smt2"
+    pattern: 'set-info\s*:status\s*(sat|unsat)'
+    output: $1
+    open: { question: '\(\s*check-sat', pattern: 'set-info\s*:status\s*unknown', answers: [sat, unsat, unknown] }
 comment: ";"

@@ -1,0 +1,108 @@
+//! The keys `rules` and `messages`, with which a suite declares its own spellings.
+
+use regex::bytes::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::keys::{Written, key_group};
+
+/// Its texts may use the groups of the pattern, as `$1` or `${name}`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Rule {
+    /// Sought anywhere in each line. The first rule that matches takes the line.
+    pub pattern: Written<Regex>,
+    /// Every match of this in the first group has the effects, with its own groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each: Option<Written<Regex>>,
+    /// One more line of standard output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdout: Option<String>,
+    /// One more line of standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// One more line of standard input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<String>,
+    /// More arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<String>,
+    /// The test does not get the suite's `default-args`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replaces_default_args: bool,
+    /// How the program must exit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit: Option<Written<String>>,
+    /// Skips the test, for this reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skip: Option<String>,
+    /// Marks the test as a known failure, for this reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub xfail: Option<String>,
+    /// Makes the test an error, with this message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refuse: Option<String>,
+    /// The file is no test.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignore: bool,
+    /// Takes the place of the suite's `compile`. It may not use groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compile: Option<String>,
+    /// Takes the place of the suite's `run`. It may not use groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    /// A diagnostic that must come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<RuleMessage>,
+    /// In the groups, a backslash escapes the next character, as in a string in double quotes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unescape: bool,
+}
+
+key_group! {
+    RuleMessage {
+        /// A number, an offset such as `.-1`, or one caret for each line up. By default, the comment's own.
+        line: Option<Written<String>>,
+        /// Such as `error`. It fits in any letter case, and by its beginning.
+        kind: Option<String>,
+        /// The whole text.
+        text: Option<String>,
+        /// A part of the text.
+        contains: Option<String>,
+        /// A regular expression that is found in the text.
+        regex: Option<String>,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MessageKeys {
+    /// The stream that holds the diagnostics.
+    #[serde(default)]
+    pub from: MessageSource,
+    /// The command that prints them, in a suite that has both.
+    #[serde(default)]
+    pub of: Stage,
+    /// Lines that match one of these are dropped first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<Written<Regex>>,
+    /// Each takes its matches out of what is left. The groups are `file`, `line`, `kind` and `text`.
+    pub patterns: Vec<Written<Regex>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MessageSource {
+    #[default]
+    Stderr,
+    Stdout,
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    #[default]
+    Compile,
+    Run,
+}
