@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::Results;
 use super::bless::{Decision, Proposal, accept, propose, refuse_changed};
 use super::editor::Editor;
 use super::journal::Journal;
@@ -77,13 +78,13 @@ pub fn propose_all(
     Ok(verdicts)
 }
 
-/// One result for each change, until a signal comes. A test that does not then pass is restored.
+/// A test that does not then pass is restored.
 pub fn accept_all(
     editor: &Editor,
     journal: &Journal,
     scheduler: &mut Scheduler,
     changes: &[(&Test, Proposal)],
-) -> (Vec<Result<(), Refusal>>, anyhow::Result<()>) {
+) -> Results<()> {
     let (passed_with, ended) = scheduler.map_until_stopped(changes, |(test, proposal)| {
         proposal.refuse_outdated()?;
         let edits = proposal.edits.clone();

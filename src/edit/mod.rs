@@ -20,3 +20,6 @@ mod transaction;
 pub use atomic::{create_file, replace_file};
 pub use editor::Editor;
 pub use journal::{Journal, recover};
+
+/// One result for each test, until a signal comes, and how the work ended.
+type Results<T> = (Vec<Result<T, crate::formats::Refusal>>, anyhow::Result<()>);

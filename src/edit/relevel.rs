@@ -2,21 +2,21 @@
 
 use itertools::Itertools;
 
+use super::Results;
 use super::editor::Editor;
 use super::journal::Journal;
 use super::list::Relisting;
 use super::mover::{Mover, refuse_other_settings};
-use crate::formats::Refusal;
 use crate::run::Scheduler;
 use crate::suite::{Test, Wanted, discover};
 
-/// Each test in its new place, until a signal comes, and how the work ended.
+/// Each test in its new place.
 pub fn move_all(
     editor: &Editor,
     journal: &Journal,
     scheduler: &mut Scheduler,
     moves: &[(&Test, u32)],
-) -> anyhow::Result<(Vec<Result<Test, Refusal>>, anyhow::Result<()>)> {
+) -> anyhow::Result<Results<Test>> {
     let (planner, config) = (editor.planner, editor.planner.config);
     let all = discover(config, &Wanted::ALL)?.tests;
     let files = moves.iter().flat_map(|(test, _)| planner.files_of(test));

@@ -3,6 +3,7 @@
 
 mod blessing;
 mod budget;
+mod claim;
 mod crashes;
 mod features;
 mod format;
@@ -21,6 +22,7 @@ mod testers;
 mod typos;
 
 pub use blessing::{BlessOptions, Blessing, NewTest, observe};
+pub use claim::{Candidate, Claim, Strength, common_claims};
 pub use features::Probes;
 pub use format::Format;
 pub use keys::Keys;

@@ -1,21 +1,20 @@
 //! Comparing what a step did with what was expected of it.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::commands::{Stop, rerun};
-use super::folders::Folders;
 use super::line_patterns;
 use crate::command::Script;
 use crate::exec::builtins::Call;
 use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
-use crate::failure::{Cause, Excerpt, Failure, Mismatch, Printed};
+use crate::failure::{Cause, Excerpt, Failure, Printed};
 use crate::plan::{
     ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, Run, RunOptions, Step, Stream,
-    TextExpectation, trimmed,
+    TextExpectation,
 };
-use crate::text::with_lf;
 use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
@@ -26,6 +25,8 @@ pub struct Evidence<'a> {
     /// Each stream that has a scrubber, as it was before that.
     pub unscrubbed: [Option<Vec<u8>>; 2],
     pub executor: &'a Executor<'a>,
+    /// How many FileCheck checks judging has made.
+    pub checks_made: Cell<usize>,
 }
 
 /// A line of these streams that reports a crash, unless the step expects such a line.
@@ -44,6 +45,17 @@ pub fn unexpected_crash_sign(
             let mut wanted = patterns.iter().filter(|each| !each.forbidden);
             wanted.any(|each| each.pattern.is_match(line) == Ok(true))
         }
+        Expectation::Messages(messages) => messages.wanted.iter().any(|wanted| {
+            let texts = wanted
+                .text
+                .iter()
+                .chain(&wanted.contains)
+                .filter(|text| !text.is_empty());
+            texts.into_iter().any(|text| line.contains_str(text))
+                || wanted.regex.as_ref().is_some_and(|regex| {
+                    !regex.as_str().is_empty() && regex.is_match(line) == Ok(true)
+                })
+        }),
         _ => false,
     };
     (!step.expectations.iter().any(expects_it)).then(|| line.to_vec())
@@ -75,6 +87,13 @@ impl Evidence<'_> {
                 }
                 Expectation::Lines(patterns) => failures
                     .extend(line_patterns::failures(patterns, self.observed).map_err(Stop::error)?),
+                Expectation::Messages(expected) => {
+                    let streams = Stream::BOTH.map(|stream| self.as_printed(stream));
+                    failures.extend(
+                        super::messages::failures(expected, streams, &self.step.cwd)
+                            .map_err(Stop::error)?,
+                    );
+                }
                 Expectation::Checks { file, prefix } => {
                     let failure = self.checks(file, prefix);
                     shown.extend(failure.is_some().then_some(Stream::Stdout));
@@ -95,6 +114,26 @@ impl Evidence<'_> {
         Ok(failures)
     }
 
+    /// How many things were checked, once [`Evidence::failures`] has been called.
+    pub fn expectations(&self) -> usize {
+        let count = |expectation: &Expectation| match expectation {
+            Expectation::Text(text) => match &*text.expected {
+                ExpectedText::Lines { spans, .. } => spans.len().max(1),
+                ExpectedText::Golden(_) => 1,
+            },
+            Expectation::Lines(patterns) => patterns.len(),
+            Expectation::Messages(messages) => messages.wanted.len().max(1),
+            Expectation::Checks { .. } => 0,
+            Expectation::File(_) | Expectation::NoFile { .. } => 1,
+        };
+        let exits = if self.step.exit.rule == ExitRule::Any {
+            0
+        } else {
+            self.execution.line + 1
+        };
+        exits + self.checks_made.get() + self.step.expectations.iter().map(count).sum::<usize>()
+    }
+
     /// The last failure also has the streams that no other has shown, and the command to run again.
     fn complete(&self, last: &mut Failure, shown: &[Stream], scrubber: Option<&Script>) {
         let is_check_report = matches!(
@@ -111,16 +150,20 @@ impl Evidence<'_> {
             .into_iter()
             .filter(|stream| !shown.contains(stream))
         {
-            let raw = self.unscrubbed[stream as usize]
-                .as_deref()
-                .unwrap_or(self.observed.stream(stream));
+            let raw = self.as_printed(stream);
             last.output
                 .extend(Excerpt::of_stream(stream, raw).map(|excerpt| match stream {
                     Stream::Stderr if is_check_report => Excerpt::of_check_report(excerpt.of, raw),
                     _ => excerpt,
                 }));
         }
-        last.rerun = Some(rerun(&self.step.script, self.execution, scrubber));
+        last.rerun = Some(rerun(self.step, self.execution, scrubber));
+    }
+
+    fn as_printed(&self, stream: Stream) -> &[u8] {
+        self.unscrubbed[stream as usize]
+            .as_deref()
+            .unwrap_or(self.observed.stream(stream))
     }
 
     fn exit(&self) -> Option<Failure> {
@@ -129,7 +172,7 @@ impl Evidence<'_> {
         // Sanitizers and many runtimes exit with 1, so a suite's `exit: 1` does not ask for a crash.
         let names_this_status = match rule {
             ExitRule::Exactly(wanted) => span.is_some() || *wanted != Exit::Code(1),
-            _ => false,
+            _ => actual.is_crash(),
         };
         let cause = if rule.accepts(actual) {
             Cause::CrashSign(
@@ -168,49 +211,42 @@ impl Evidence<'_> {
     }
 
     fn text(&self, text: &TextExpectation) -> Option<Failure> {
-        let (stream, actual) = (text.stream, self.observed.stream(text.stream));
+        let stream = text.stream;
+        let mismatch = super::text::mismatch(self.run, text, self.observed.stream(stream));
         let mut failure = match &*text.expected {
-            ExpectedText::Lines { text, spans, .. } => {
-                let mismatch = self.mismatch(stream, text, &trimmed(actual))?;
+            ExpectedText::Lines { spans, .. } => {
+                let mismatch = mismatch?;
                 let span = spans.get(mismatch.line).or(spans.last());
                 Cause::Text(mismatch).at(span)
             }
             ExpectedText::Golden(Golden {
                 source,
-                undecoded,
-                exists,
+                exists: true,
+                ..
             }) => {
-                let actual = with_lf(actual);
-                let mismatch = self
-                    .mismatch(stream, &source.text, &actual)
-                    .filter(|_| undecoded.as_deref() != Some(&actual));
-                if *exists {
-                    let mismatch = mismatch?;
-                    let line = source.text.lines().take(mismatch.line + 1).last();
-                    Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
-                } else if mismatch.is_some() || self.step.exit.rule == ExitRule::Any {
-                    Cause::MissingGolden {
-                        name: source.name.clone(),
-                        mismatch,
-                    }
-                    .at(None)
-                } else {
-                    return None;
-                }
+                let mismatch = mismatch?;
+                let line = source.text.lines().take(mismatch.line + 1).last();
+                Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
             }
+            // With any exit and no output, nothing at all would have been checked.
+            ExpectedText::Golden(_)
+                if mismatch.is_none()
+                    && (self.step.exit.rule != ExitRule::Any
+                        || self.step.expectations.len() > 1) =>
+            {
+                return None;
+            }
+            ExpectedText::Golden(golden) => Cause::MissingGolden {
+                name: golden.source.name.clone(),
+                mismatch,
+            }
+            .at(None),
         };
         let before = self.unscrubbed[stream as usize].as_ref();
         failure
             .output
             .extend(before.map(|bytes| Excerpt::new(Printed::BeforeScrubber(stream), bytes)));
         Some(failure)
-    }
-
-    /// A folder equals its placeholder, on either side.
-    fn mismatch(&self, stream: Stream, expected: &[u8], actual: &[u8]) -> Option<Box<Mismatch>> {
-        let folders = (expected != actual).then(|| Folders::of(self.run))?;
-        let [expected, actual] = [expected, actual].map(|text| folders.replace_in(text));
-        Mismatch::between(stream, &expected, &actual)
     }
 
     fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {
@@ -222,6 +258,8 @@ impl Evidence<'_> {
             stdin: &mut || Ok(self.observed.stream(Stream::Stdout).to_vec()),
             is_cancelled: &|| self.executor.limits.expired().is_some(),
         });
+        self.checks_made
+            .set(self.checks_made.get() + verdict.checks);
         (verdict.status != 0).then(|| Failure {
             output: vec![Excerpt::of_check_report(
                 Printed::FileCheckReport,

@@ -5,12 +5,15 @@ mod commands;
 mod folders;
 mod judge;
 mod line_patterns;
+mod messages;
 mod queue;
 mod retry;
 mod runner;
 mod scheduler;
+mod text;
 
 pub use folders::Folders;
 pub use queue::Group;
 pub use runner::{Policy, Runner};
 pub use scheduler::{Progress, Scheduler};
+pub use text::mismatch;

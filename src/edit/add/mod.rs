@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::Results;
 use super::budgets::level_for;
 use super::editor::Editor;
 use super::journal::{Journal, Log};
@@ -40,13 +41,12 @@ pub struct Added {
     pub patch: Vec<u8>,
 }
 
-/// One result for each file, until a signal comes, and how the work ended. Nothing is changed for
-/// a test unless it passes.
+/// Nothing is changed for a test unless it passes.
 pub fn add_all(
     editor: &Editor,
     journal: &Journal,
     additions: &Additions,
-) -> anyhow::Result<(Vec<Result<Added, Refusal>>, anyhow::Result<()>)> {
+) -> anyhow::Result<Results<Added>> {
     let config = editor.planner.config;
     let tests = discover(config, &Wanted::ALL)?.tests;
     let layouts = place::layouts(config, &tests, additions.files);

@@ -10,13 +10,13 @@ use super::directives::sibling;
 use super::golden;
 use super::infer::inferred_lines;
 use super::style::Style;
+use crate::failure::Cause;
 use crate::formats::blessing::Blessing;
 use crate::formats::crashes::{refuse_crash_sign, refuse_new_crash};
 use crate::formats::opposites::{answers, refuse_lost_answer, refuse_swap};
 use crate::formats::refusal::Refusal;
-use crate::outcome::Status;
-use crate::plan::{ExpectedText, Golden, Run, Step, Stream, trimmed};
-use crate::run::Folders;
+use crate::plan::{ExpectedText, Golden, Run, Step, Stream, Whitespace, trimmed};
+use crate::run::{Folders, mismatch};
 use crate::text::{Edit, Snapshot, with_lf};
 use crate::verdict::{Observed, Verdict};
 
@@ -27,7 +27,7 @@ pub fn holder<'b>(style: Style, blessing: &'b Blessing) -> &'b Snapshot {
 }
 
 pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {
-    let mut goldens: HashMap<&Path, Vec<u8>> = HashMap::new();
+    let mut goldens: HashMap<&Path, Option<Vec<u8>>> = HashMap::new();
     let mut agreed: Option<(&Run, &Step, Behaviour)> = None;
     for (run, result) in blessing.plan.runs.iter().zip(&verdict.runs) {
         if run.steps.iter().all(|step| step.texts().next().is_none())
@@ -61,14 +61,20 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                 exit: observed.exit,
             };
             for text in step.texts() {
-                let output = folders.replace_in(observed.stream(text.stream));
+                // What still holds stays as it was written.
+                let printed = observed.stream(text.stream);
+                let output = mismatch(run, text, printed).map(|_| folders.replace_in(printed));
                 match &*text.expected {
-                    ExpectedText::Lines { .. } => {
-                        did.streams[text.stream as usize] = Some(trimmed(&output))
+                    ExpectedText::Lines { text: old, .. } => {
+                        let new = output.map(|it| match text.whitespace {
+                            Whitespace::Trim => trimmed(&it),
+                            _ => with_lf(&it).into_owned(),
+                        });
+                        did.streams[text.stream as usize] = Some(new.unwrap_or(old.clone()))
                     }
                     ExpectedText::Golden(Golden { source, .. }) => {
                         let first = goldens.entry(&source.path).or_insert(output.clone());
-                        if with_lf(first) != with_lf(&output) {
+                        if first.as_deref().map(with_lf) != output.as_deref().map(with_lf) {
                             let name = &source.name;
                             return Err(
                                 format!("its runs disagree with each other about {name}").into()
@@ -90,12 +96,14 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             }
         }
     }
-    let outputs = blessing
-        .files
-        .iter()
-        .filter_map(|file| Some((file, goldens.get(&*file.path)?)));
-    let outputs = outputs.filter(|(file, output)| {
-        file.bytes.is_some() || !output.is_empty() || verdict.status != Status::Pass
+    // Where any exit will do, only an empty file says that no output is right.
+    let is_missed = |file: &Snapshot| {
+        let mut causes = verdict.all_failures().map(|failure| &failure.cause);
+        causes.any(|it| matches!(it, Cause::MissingGolden { name, .. } if *name == file.name))
+    };
+    let outputs = blessing.files.iter().filter_map(|file| {
+        let output = goldens.get(&*file.path)?.as_deref();
+        Some((file, output.or(is_missed(file).then_some(b""))?))
     });
     let mut edits: Vec<Edit> = outputs
         .map(|(file, output)| golden_edit(blessing, file, output))
@@ -114,14 +122,14 @@ fn refuse_bug(blessing: &Blessing, run: &Run, step: &Step, did: &Observed) -> Re
     for text in step.texts() {
         let (expected, output) = (text.expected.text(), did.stream(text.stream));
         refuse_new_crash(&run.options, expected, output)?;
-        if text.stream != Stream::Stdout {
+        if text.stream != Stream::Stdout || mismatch(run, text, output).is_none() {
             continue;
         }
         refuse_swap(expected, output, opposites)?;
         refuse_lost_answer(expected, output, opposites)?;
         if !answers(expected, opposites).eq(answers(output, opposites)) {
             let stated = inferred_lines(&blessing.test);
-            let stated = bstr::join("\n", stated.iter().map(|(line, _)| line));
+            let stated = bstr::join("\n", stated.iter().map(|line| &line.text));
             refuse_swap(&stated, output, opposites)?;
         }
     }

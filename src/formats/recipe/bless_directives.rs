@@ -10,8 +10,11 @@ use crate::exec::Exit;
 use crate::formats::blessing::Blessing;
 use crate::formats::opposites::answers;
 use crate::formats::refusal::Refusal;
-use crate::plan::{ExitRule, ExpectedText, Step, Stream};
-use crate::text::{Source, Span, spliced};
+use crate::plan::{ExitRule, ExpectedText, Reader, Step, Stream, Whitespace};
+use crate::text::{Source, Span};
+
+/// What a new test expects until its program has run.
+pub const BLANK: &[u8] = b"?";
 
 /// What a run did, as far as directives speak of it.
 #[derive(PartialEq)]
@@ -29,84 +32,98 @@ pub fn rewritten(
     did: &Behaviour,
 ) -> Result<Vec<u8>, Refusal> {
     let (settings, force) = (&blessing.test.settings, blessing.options.force);
-    let [stdout, stderr] = did
-        .streams
-        .each_ref()
-        .map(|stream| stream.as_deref().unwrap_or_default());
-    let is_exit_expected = step.exit.rule.accepts(did.exit);
-    let is_silent = did.streams[0].is_some() && stdout.is_empty() && stderr.is_empty();
-    if is_silent && did.exit == Exit::SUCCESS && !force {
+    let printed = |stream: Stream| did.streams[stream as usize].as_deref();
+    let is_empty = |stream| printed(stream).unwrap_or_default().is_empty();
+    let is_silent = printed(Stream::Stdout).is_some() && Stream::BOTH.into_iter().all(is_empty);
+    let had_text =
+        (step.texts()).any(|it| ![&[], BLANK].contains(&it.expected.text().trim_ascii()));
+    let was_blank = step
+        .texts()
+        .any(|it| it.expected.text().trim_ascii() == BLANK);
+    if is_silent && (had_text || was_blank && did.exit == Exit::SUCCESS) && !force {
         return Err(
-            "the program printed nothing, so the test would check nothing; --force accepts that"
-                .into(),
-        );
-    }
-    let mut lines = stdout.lines().chain(stderr.lines());
-    if lines.any(|line| line != line.trim_ascii()) {
-        return Err(
-            "a line of its output ends in a blank, which no directive can say; \
-                    take the blank off with `SCRUBBER: sed 's/ *$//'`"
+            "the program printed nothing, so the test would check no output; --force accepts that"
                 .into(),
         );
     }
 
-    let mut needs_lines = true;
-    if let Some(ExpectedText::Lines {
-        text,
-        spans,
-        are_inferred: true,
-    }) = step.text(Stream::Stdout).map(|it| &*it.expected)
-    {
+    let mut writer = Writer::new(holder, settings);
+    // Nothing is inferred once a directive speaks of either stream.
+    let adds_error_lines = !is_empty(Stream::Stderr);
+    for expectation in step.texts() {
+        let (
+            ExpectedText::Lines {
+                text,
+                spans,
+                reader,
+                ..
+            },
+            Some(new),
+        ) = (&*expectation.expected, printed(expectation.stream))
+        else {
+            continue;
+        };
+        let loses_inferred = *reader == Reader::Inferred && adds_error_lines;
+        if new == text && !loses_inferred {
+            continue;
+        }
         // A stated answer stays a fact about the test. Any other text would go stale behind EXPECT.
         let is_answer = answers(text, settings.opposites()).next().is_some();
-        let is_only_change = stderr.is_empty() && is_exit_expected;
-        needs_lines = stdout != text || !stderr.is_empty();
-        if needs_lines && !is_answer {
-            match in_place(holder, spans, text, stdout).filter(|_| is_only_change) {
-                Some(text) => return Ok(text),
-                None if force => {}
-                None => {
-                    let line = spans.first().map_or(1, Span::line);
-                    return Err(format!(
-                        "`infer` takes its expected output from line {line}, which bless cannot \
-                         rewrite; edit the test, or let --force write EXPECT lines that outrank it"
-                    )
-                    .into());
-                }
-            }
+        let is_in_directives = match reader {
+            Reader::Directive => true,
+            Reader::Inferred if is_answer => true,
+            _ if !loses_inferred && writer.replace_lines(spans, text, new) => false,
+            Reader::Inferred if force => true,
+            _ => return Err(not_rewritable(expectation.stream.name(), spans.first())),
+        };
+        if is_in_directives {
+            refuse_outer_blanks(new, expectation.whitespace)?;
+            writer.set_lines(
+                [Kind::Expect, Kind::ExpectError][expectation.stream as usize],
+                new,
+            );
         }
     }
 
-    let mut writer = Writer::new(holder, settings)?;
-    if needs_lines {
-        writer.set_lines(Kind::Expect, stdout);
-    }
-    writer.set_lines(Kind::ExpectError, stderr);
-    let exit = did.exit.number().to_string();
-    match writer.directives.of(Kind::Exit).last().cloned() {
-        Some(directive) if !is_exit_expected => writer.replace(&directive, exit.as_bytes()),
-        None if !is_exit_expected || is_silent => writer.add(Kind::Exit, exit.as_bytes()),
-        _ => {}
+    let [exit, old_exit] = [
+        did.exit.number().to_string(),
+        step.exit.span.as_ref().map_or(String::new(), Span::text),
+    ];
+    let directive = writer.directives.of(Kind::Exit).last().cloned();
+    match (directive, &step.exit.span) {
+        // A test whose last line of output has gone must still expect something.
+        (None, None) if is_silent && writer.removes_lines() => {
+            writer.add(Kind::Exit, exit.as_bytes())
+        }
+        _ if step.exit.rule.accepts(did.exit) => {}
+        (Some(directive), _) => writer.replace(&directive, exit.as_bytes()),
+        (None, None) => writer.add(Kind::Exit, exit.as_bytes()),
+        (None, Some(span)) => {
+            let spans = std::slice::from_ref(span);
+            let is_number = old_exit.parse::<i32>().is_ok();
+            if !(is_number && writer.replace_lines(spans, old_exit.as_bytes(), exit.as_bytes())) {
+                return Err(not_rewritable("exit status", Some(span)));
+            }
+        }
     }
     writer.finish()
 }
 
-/// The test with each inferred line replaced, if each stands in it word for word.
-fn in_place(holder: &Source, spans: &[Span], old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
-    let is_certain = spans.iter().all(|span| span.source.path == holder.path)
-        && spans
-            .iter()
-            .map(|it| it.bytes().trim_ascii())
-            .eq(old.lines())
-        && spans.len() == new.lines().count();
-    let source = &spans.first().filter(|_| is_certain)?.source;
-    let splices = spans.iter().zip(new.lines()).map(|(span, line)| {
-        let range = source.span_of(span.bytes().trim_ascii()).range;
-        (range, line.to_vec())
-    });
-    // The holder's lines end in LF, the last one too.
-    let text = spliced(&source.text, splices.collect()).replace("\r\n", "\n");
-    Some([text.strip_suffix(b"\n").unwrap_or(&text), b"\n"].concat())
+fn not_rewritable(what: &str, place: Option<&Span>) -> Refusal {
+    let place = place.map_or(String::new(), |it| format!(" from line {}", it.line()));
+    format!("the suite's own patterns take its expected {what}{place}, and bless cannot tell how to rewrite that; edit the test by hand").into()
+}
+
+fn refuse_outer_blanks(text: &[u8], whitespace: Whitespace) -> Result<(), Refusal> {
+    let counts = matches!(whitespace, Whitespace::Exact | Whitespace::Trim);
+    if counts && text.lines().any(|line| line != line.trim_ascii()) {
+        return Err(
+            "a line of its output starts or ends in a blank, which no directive can say; \
+                    take the blank off with a SCRUBBER, such as `sed 's/ *$//'`"
+                .into(),
+        );
+    }
+    Ok(())
 }
 
 /// Only a test that says how it fails may come to fail in another way, or no longer.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use itertools::{EitherOrBoth, Itertools};
+use itertools::{EitherOrBoth, Itertools, izip};
 
 use super::directive_syntax::{Comment, Directive, Directives, Kind};
 use crate::formats::refusal::Refusal;
@@ -26,29 +26,55 @@ pub struct Writer<'a> {
     source: &'a Arc<Source>,
     pub directives: Directives,
     /// What stands before the name of the first directive in a file that has none.
-    leader: Vec<u8>,
+    leader: Option<Vec<u8>>,
     splices: Vec<Splice>,
-    /// The end of a block comment that a new value holds.
-    clashing_closer: Option<&'static str>,
+    /// Why some change cannot be made.
+    problem: Option<String>,
 }
 
 impl<'a> Writer<'a> {
     /// The source must end in a newline.
-    pub fn new(source: &'a Arc<Source>, settings: &Settings) -> Result<Writer<'a>, Refusal> {
+    pub fn new(source: &'a Arc<Source>, settings: &Settings) -> Writer<'a> {
         let own_leader = switched_on(&settings.keys.recipe.comment);
-        let directives = Directives::read(source, own_leader);
-        let leader = if directives.all.is_empty() {
-            [&comment_leader(source, own_leader)?[..], b" "].concat()
-        } else {
-            Vec::new()
-        };
-        Ok(Writer {
+        Writer {
             source,
-            directives,
-            leader,
+            directives: Directives::read(source, own_leader),
+            leader: comment_leader(source, own_leader),
             splices: Vec::new(),
-            clashing_closer: None,
-        })
+            problem: None,
+        }
+    }
+
+    /// Whether it knows how to write a comment in this file.
+    pub fn can_add(&self) -> bool {
+        self.leader.is_some() || !self.directives.all.is_empty()
+    }
+
+    pub fn removes_lines(&self) -> bool {
+        self.splices.iter().any(|(_, text)| text.is_empty())
+    }
+
+    /// Replaces lines that are no directives, if each `old` one stands word for word at its span,
+    /// and there are as many `new` ones.
+    pub fn replace_lines(&mut self, spans: &[Span], old: &[u8], new: &[u8]) -> bool {
+        if spans.len() != old.lines().count() || spans.len() != new.lines().count() {
+            return false;
+        }
+        let starts = self
+            .source
+            .lines()
+            .map(|it| self.source.span_of(it).range.start);
+        let starts = starts.collect_vec();
+        let splice = |(span, old, new): (&Span, &[u8], &[u8])| {
+            let is_word_for_word = span.source.path == self.source.path
+                && span.bytes().trim_ascii() == old.trim_ascii();
+            // The spans count the carriage returns that our source has lost.
+            let column = span.range.start - span.line_range().start + span.bytes().find(old)?;
+            let start = starts.get(span.line() - 1).filter(|_| is_word_for_word)? + column;
+            Some((start..start + old.len(), new.to_vec()))
+        };
+        let splices: Option<Vec<_>> = izip!(spans, old.lines(), new.lines()).map(splice).collect();
+        splices.map(|it| self.splices.extend(it)).is_some()
     }
 
     /// Makes the directives of one kind say these lines.
@@ -149,13 +175,18 @@ impl<'a> Writer<'a> {
         {
             Some(last) => self.insert(&last, true, kind, value),
             None => {
+                let Some(leader) = &self.leader else {
+                    let problem = "it has no comment to show how one starts; set the suite's `comment`, or use --sibling";
+                    self.problem = Some(problem.to_owned());
+                    return;
+                };
                 let first_line = self.source.text.lines_with_terminator().next();
                 let at = first_line
                     .filter(|line| line.starts_with(b"#!"))
                     .map_or(0, <[u8]>::len);
                 self.splices.push((
                     at..at,
-                    [&self.leader[..], &spelt(kind, value), b"\n"].concat(),
+                    [&leader[..], b" ", &spelt(kind, value), b"\n"].concat(),
                 ));
             }
         }
@@ -191,20 +222,19 @@ impl<'a> Writer<'a> {
     }
 
     pub fn finish(self) -> Result<Vec<u8>, Refusal> {
-        if let Some(closer) = self.clashing_closer {
-            return Err(format!(
-                "its output holds `{closer}`, which would end the comment; put its directives in line comments"
-            )
-            .into());
+        match self.problem {
+            Some(problem) => Err(problem.into()),
+            None => Ok(spliced(&self.source.text, self.splices)),
         }
-        Ok(spliced(&self.source.text, self.splices))
     }
 
     fn note_clash(&mut self, comment: Comment, value: &[u8]) {
         if let Comment::Block(closer) = comment
             && value.contains_str(closer)
         {
-            self.clashing_closer = Some(closer);
+            self.problem = Some(format!(
+                "its output holds `{closer}`, which would end the comment; put its directives in line comments"
+            ));
         }
     }
 }
@@ -225,7 +255,7 @@ fn whole_line(span: &Span) -> Range<usize> {
 }
 
 /// A wrong guess would break the test, and its syntax error would become the expectation.
-fn comment_leader(source: &Source, configured: Option<&str>) -> Result<Vec<u8>, Refusal> {
+fn comment_leader(source: &Source, configured: Option<&str>) -> Option<Vec<u8>> {
     let extension = source.path.extension().unwrap_or_default();
     let of_language = LEADERS
         .iter()
@@ -239,8 +269,5 @@ fn comment_leader(source: &Source, configured: Option<&str>) -> Result<Vec<u8>, 
         })
     };
     let known = configured.or(of_language);
-    known.map(Into::into).or_else(of_comment).ok_or_else(|| {
-        "it has no comment to show how one starts; set the suite's `comment`, or use --sibling"
-            .into()
-    })
+    known.map(Into::into).or_else(of_comment)
 }

@@ -4,6 +4,8 @@
 mod add;
 mod bless;
 mod bless_directives;
+mod claims;
+mod companions;
 mod directive_syntax;
 mod directive_writer;
 mod directives;
@@ -15,6 +17,8 @@ pub(super) mod keys;
 mod lint;
 mod planning;
 mod program;
+mod rule_keys;
+mod rules;
 mod starter;
 mod stated;
 mod steps;

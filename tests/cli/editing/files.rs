@@ -12,14 +12,14 @@ use super::{blesses, bytes, changes_nothing, refuses, with_test};
 fn encodings_line_ends_modes_and_links_are_kept() {
     let (project, expected) = project();
     let first = project.path(&expected[0].0);
-    fs::set_permissions(&first, fs::Permissions::from_mode(0o551)).unwrap();
+    fs::set_permissions(&first, fs::Permissions::from_mode(0o751)).unwrap();
     blesses(&project, "bless");
     for (name, after) in expected {
         assert_eq!(bytes(&project, &name), after.as_bstr());
     }
     assert_eq!(
         first.metadata().unwrap().permissions().mode() & 0o777,
-        0o551
+        0o751
     );
     assert!(project.path("tests/link.t").is_symlink());
 }

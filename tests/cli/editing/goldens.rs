@@ -34,7 +34,7 @@ fn a_golden_file_takes_the_output_in_its_own_style() {
 #[test]
 fn a_wrong_exit_or_an_opposite_answer_is_refused() {
     for (script, reason) in [
-        ("echo a; exit 1", "no golden file can"),
+        ("echo a; exit 1", "which the test does not expect"),
         ("echo no", "from `yes` to `no`"),
     ] {
         let project = with_test(
@@ -97,4 +97,21 @@ fn testers_may_share_a_file_or_have_their_own() {
     own.write("t.sh", "echo b$MORE");
     blesses(&own, "bless");
     assert_eq!([own.read("t.base"), own.read("t.loud")], ["b\n", "b!\n"]);
+}
+
+#[test]
+fn a_missing_file_is_written_if_all_its_readers_agree() {
+    let project = sharing("echo new", "true");
+    std::fs::remove_file(project.path("all.out")).unwrap();
+    refuses(&project, "bless", "shares all.out with b.sh");
+    blesses(project.write("b.sh", "echo new"), "bless");
+    assert_eq!(project.read("all.out"), "new\n");
+}
+
+#[test]
+fn force_gives_an_error_test_an_exit_line() {
+    let project = with_test(&suite("golden: '%s.out'"), "t.sh", "echo a; exit 3\n");
+    blesses(&project, "bless --force");
+    assert_eq!(project.read("t.sh"), "# EXIT: 3\necho a; exit 3\n");
+    assert_eq!(project.read("t.sh.out"), "a\n");
 }

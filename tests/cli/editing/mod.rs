@@ -2,7 +2,10 @@
 
 mod add;
 mod bless;
+mod bugs;
 mod checks;
+mod comments;
+mod durability;
 mod encodings;
 mod files;
 mod goldens;
@@ -11,6 +14,7 @@ mod levels;
 mod lint;
 mod property;
 mod refusals;
+mod scripts;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -87,8 +91,12 @@ impl Running {
         Running(command.spawn().unwrap())
     }
 
-    fn interrupt(mut self) -> Option<i32> {
-        kill_process(Pid::from_child(&self.0), Signal::INT).unwrap();
+    fn interrupt(self) -> Option<i32> {
+        self.signal(Signal::INT)
+    }
+
+    fn signal(mut self, signal: Signal) -> Option<i32> {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
         self.0.wait().unwrap().code()
     }
 
