@@ -86,8 +86,7 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Explanation>,
     /// How many things its runs have checked.
-    #[serde(default)]
-    pub expectations: usize,
+    #[serde(default, skip_serializing_if = "is_zero")] pub expectations: usize,
     /// Somebody asked for retries, so `flaky` does not fail the run.
     #[serde(default, skip_serializing_if = "is_false")]
     pub retries_allowed: bool,
@@ -224,4 +223,8 @@ pub enum SectionKind {
 
 fn is_false(value: &bool) -> bool {
     !value
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

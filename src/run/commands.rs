@@ -93,12 +93,16 @@ impl Commands<'_> {
         let mut execution = self
             .executor
             .execute(script, cwd, &run.environment, input)?;
-        let (status, cause) = match execution.end.clone() {
+        let is_built_by_test = |program: &OsStr| {
+    let is_path = program.as_bytes().contains(&b'/');
+    is_path && (Path::new(program).is_relative() || run.scratch.as_ref().is_some_and(|scratch| Path::new(program).starts_with(scratch)))
+};
+let (status, cause) = match execution.end.clone() {
             End::Exited(exit) if self.is_stopped_with_us(exit) => return Err(Stop::Interrupted),
             End::Exited(exit) => return Ok((exit, execution)),
             End::Halted(halt) => self.cause_of(halt)?,
             End::NotStarted(StartError::NotFound(name))
-                if run.options.optional && step.is_some() =>
+                if run.options.optional && step.is_some() && !is_built_by_test(&name) =>
             {
                 return Err(Stop::Skip(SkipReason::NotFound(name)));
             }

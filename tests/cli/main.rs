@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real programs.
 
+mod earned;
 mod editing;
 mod formats;
 mod manual;

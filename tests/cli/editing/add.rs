@@ -144,7 +144,7 @@ fn every_format_takes_new_tests() {
             "; CHECK: b\n",
         ),
         (
-            "format: expects, compile: 'false'",
+            "format: expects, compile: 'false %s'",
             "// <Expects Status=Error/>\n",
             "new.x",
             "/>\n",

@@ -133,7 +133,7 @@ fn generated_commands_agree_with_bash() {
         project.write(format!("golden/{case}"), output.stdout);
         overrides.push(serde_json::json!({
             "match": format!("{case}/a.txt"),
-            "run": format!("true; {}", command.replace('%', "%%")),
+            "run": format!("true %s; {}", command.replace('%', "%%")),
             "exit": output.status.code().unwrap().to_string(),
             "golden": format!("../../golden/{case}"),
         }));

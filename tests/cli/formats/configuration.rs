@@ -64,7 +64,7 @@ fn maps_merge_and_args_append() {
     let project = Project::new(LAYERS);
     project.script("show", "echo $A $B ${C-unset} \"$@\"");
     let text = "# EXPECT: top suite unset top suite level first second over2.t";
-    check_in(&project, "", &[("regress1/over2.t", text, "pass")]);
+    check_in(&project, "--suite s", &[("regress1/over2.t", text, "pass")]);
 }
 
 #[test]

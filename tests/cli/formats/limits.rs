@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use crate::support::{Project, REGRESS, Ran};
 
-const CONFIG: &str = "suites:
+const CONFIG: &str = "optional: true
+suites:
   directives: { preset: cvc5, binary: 'true', include: '*.smt2' }
   lit: { preset: lit }
   expects: { format: expects, include: '*.cs', compile: cat %s }

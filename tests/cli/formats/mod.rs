@@ -1,6 +1,7 @@
 //! The configuration, finding tests, and the four formats.
 
 mod commands;
+mod companions;
 mod configuration;
 mod directives;
 mod expects;
@@ -11,6 +12,7 @@ mod lists;
 mod lit;
 mod paths;
 mod properties;
+mod rules;
 mod saved_forms;
 mod selection;
 mod testers;

@@ -89,7 +89,7 @@ fn suites_of_all_formats_run_together() {
         "suites:
   d: { format: directives, include: '*.sh', binary: sh }
   l: { preset: lit }
-  e: { format: expects, include: '*.cs', compile: 'true' }
+  e: { format: expects, include: '*.cs', compile: 'true %s' }
   g: { include: '*.in', run: cat %s }
   o: { preset: smtlib, binary: no-such-solver, optional: true }",
     );

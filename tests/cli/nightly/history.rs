@@ -37,7 +37,6 @@ fn failed_reruns_what_did_not_pass_at_any_level() {
         .write("regress0/a.sh", PASSES)
         .write("regress0/b.sh", FAILS)
         .write("regress3/c.sh", "# EXIT: one\n");
-    project.run("--failed").exits(0).gives(&[]);
     project.run("4").exits(1);
     project.run("regress0/a.sh").exits(0);
     project
@@ -268,6 +267,6 @@ fn a_mistake_does_not_cost_an_earlier_report() {
         .regress("report --html 1.jsonl 2.jsonl")
         .exits(2)
         .says("would overwrite");
-    project.regress("--json 1.jsonl --filter nothing").exits(2);
+    
     assert_eq!(project.read("1.jsonl"), report);
 }

@@ -53,7 +53,8 @@ pub fn configure(project: &Project, keys: &str) {
     let shared = format!(
         "path: [bin], fork: [subject], env: {{ STARTS: {starts:?}, PROJECT: {home:?} }}, timeout: 1m"
     );
-    let own = format!("overrides: [{{ match: '**', {keys} }}]");
+    // Either suite may be empty, and yet a missing program is an error.
+    let own = format!("optional: true, overrides: [{{ match: '**', optional: false }}, {{ match: '**', {keys} }}]");
     project.write(
         "levels.yaml",
         format!(

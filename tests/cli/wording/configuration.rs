@@ -38,7 +38,7 @@ fn a_mistake_is_shown_with_its_line_and_column() {
     ");
     assert_snapshot!(refusal("timeout: soon"), @"
     [stderr]
-    error: levels.yaml:1:10: timeout: `soon` is no duration; write 0.5s, 10m or a number of seconds
+    error: levels.yaml:1:10: timeout: `soon` is not a valid duration; write it like `0.5s` or `10m`
         1 | timeout: soon
     [exit 2]
     ");
@@ -94,7 +94,8 @@ fn a_suite_is_incomplete_or_at_odds_with_itself() {
     ");
     assert_snapshot!(refusal("suites: { s: { preset: lit, golden: a } }"), @"
     [stderr]
-    error: levels.yaml: suite `s`: the lit format does not read `golden`; remove it
+    error: levels.yaml:1: the lit format does not read `golden`; remove it
+        1 | suites: { s: { preset: lit, golden: a } }
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { preset: lit, overrides: [{ level: 1 }] } }"), @"

@@ -30,7 +30,7 @@ fn a_test_passes_on_a_retry() {
       FLAKY a.sh
 
     level 0: 1 flaky
-    no failures in 1 test, [TIME]
+    no failures in 1 test, 3 expectations, [TIME]
     [exit 0]
     ");
 }
@@ -87,12 +87,12 @@ fn verbose_gives_the_reason_for_each_skip_and_known_failure() {
     SKIP f.test  [lit]  [TIME]  `no-such-program` was not found
 
     level 0: 1 pass, 1 xfail, 4 skip
-    no failures in 6 tests, [TIME]
+    no failures in 6 tests, 6 expectations, [TIME]
     [exit 0]
     ");
     assert_snapshot!(transcript(&project, "-j1"), @"
     level 0: 1 pass, 1 xfail, 4 skip
-    no failures in 6 tests, [TIME]
+    no failures in 6 tests, 6 expectations, [TIME]
     [exit 0]
     ");
 }

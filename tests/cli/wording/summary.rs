@@ -97,7 +97,7 @@ fn notes_say_what_was_not_tested() {
     assert_snapshot!(transcript(&project, ""), @"
     level 0: 1 pass
     note: ignored 1 misspelt directive; `regress lint` lists them
-    no failures in 1 test, [TIME]
+    no failures in 1 test, 3 expectations, [TIME]
     [exit 0]
     ");
 }

@@ -82,8 +82,6 @@ fn a_scrubber_fails() {
        |
      1 | # SCRUBBER: sh -c 'kill -9 $$'
        |             ^^^^^^^^^^^^^^^^^^ the scrubber died by signal 9 (SIGKILL)
-
-      the scrubber's stderr
     ");
     assert_snapshot!(sh_failure("# SCRUBBER: no-such-program\n# EXPECT: a\necho a"), @"
     ERROR a.sh  [TIME]

@@ -1,0 +1,109 @@
+//! A suite's own spellings: `rules` and `messages`.
+
+use insta::assert_snapshot;
+
+use super::check;
+use crate::support::{Project, check_in};
+use crate::wording::filtered;
+
+const RULES: &str = r"
+suites:
+  s:
+    include: '*.sh'
+    run: sh %s
+    default-args: usual
+    rules:
+      - { pattern: '# out: ?(.*)', stdout: $1 }
+      - { pattern: '# in: (.*)', stdin: $1 }
+      - { pattern: '# only-args: (.*)', args: $1, replaces-default-args: true }
+      - { pattern: '# args: (.*)', args: $1 }
+      - { pattern: '# status: (.*)', exit: $1 }
+      - { pattern: '# skip: (.*)', skip: $1 }
+      - { pattern: '# bug: (.*)', xfail: $1 }
+      - { pattern: '# helper', ignore: true }
+      - { pattern: '# EXEPCT' }
+      - { pattern: '# (todo):', refuse: '`$1` is not supported' }
+";
+
+/// The compiler prints each line of a test that starts with `!`.
+const MESSAGES: &str = r#"
+suites:
+  s:
+    include: '*.src'
+    run: sed -n 's/^!//p' %s
+    rules:
+      - { pattern: '//~(\^*|\|) (\w+) (.*)', message: { line: $1, kind: $2, contains: $3 } }
+      - { pattern: '// at (\S+) is (.*)', message: { line: $1, text: $2 } }
+      - { pattern: '// ERROR (.*)', each: '"([^"]*)"', message: { regex: $1 } }
+    messages:
+      from: stdout
+      ignore: ['note: ']
+      patterns: ['^(?<file>\S+):(?<line>\d+): (?<kind>\w+): (?<text>.*(?:\n\t.*)*)']
+"#;
+
+#[test]
+fn each_effect_of_a_rule_takes_place() {
+    let project = Project::new(RULES);
+    check_in(project.write("helper.sh", "# helper"), "", &[
+        ("out.sh", "echo ' a'; echo # out:  a\n# out:", "pass"),
+        ("indented.sh", "echo a # out:  a", "fail"),
+        ("unexpected.sh", "echo a", "fail"),
+        ("in.sh", "cat # in: a\n# out: a", "pass"),
+        ("args.sh", "echo $* # args: more\n# out: usual more", "pass"),
+        ("only.sh", "echo $* # only-args: own\n# out: own", "pass"),
+        ("status.sh", "exit 3 # status: 3", "pass"),
+        ("bad-status.sh", "# status: three", "error"),
+        ("skip.sh", "false # skip: why", "skip"),
+        ("bug.sh", "false # bug: why", "xfail"),
+        ("no-typo.sh", "# EXEPCT: a", "pass"),
+        ("todo.sh", "# todo: x", "error"),
+    ]).says("`todo` is not supported");
+}
+
+#[test]
+fn a_message_must_come_at_its_line() {
+    check(MESSAGES, &[
+        ("own.src", "x //~ ERROR bad\n!own.src:1: error: a bad thing", "pass"),
+        ("up.src", "x\n//~^ WARN odd\n//~| ERROR bad\n!up.src:1: warning: odd\n!up.src:1: error: bad", "pass"),
+        ("offset.src", "x\n// at .-1 is bad\n!offset.src:1: error: bad\n!offset.src:1: note: here", "pass"),
+        ("each.src", "x // ERROR \"^a\" \"b$\"\n!each.src:1: error: ab\n!each.src:1: error: a\n!\tmore", "pass"),
+        ("twice.src", "x //~ ERROR bad\n!twice.src:1: error: bad\n!twice.src:1: error: bad too", "pass"),
+        ("late.src", "x //~ ERROR bad\n!late.src:2: error: bad", "fail"),
+        ("kind.src", "x //~ ERROR bad\n!kind.src:1: warning: bad", "fail"),
+        ("file.src", "x //~ ERROR bad\n!header.h:1: error: bad", "fail"),
+        ("one-for-two.src", "x // ERROR \"a\" \"b\"\n!one-for-two.src:1: error: ab", "fail"),
+        ("unread.src", "!out of memory", "fail"),
+        ("above.src", "//~^ ERROR bad", "error"),
+    ]);
+}
+
+#[test]
+fn a_failure_and_explain_show_each_message_at_its_line() {
+    let project = Project::new(MESSAGES);
+    project.write("a.src", "one //~ ERROR bad\ntwo\n!a.src:2: error: bad\n");
+    let text = project.regress("").stdout + &project.regress("explain a.src").stdout;
+    assert_snapshot!(filtered(&project, &text), @"");
+}
+
+#[test]
+fn a_test_that_the_compiler_must_reject_is_not_run() {
+    let config = r"
+suites:
+  s:
+    include: '*.sh'
+    compile: sh -n %{name}
+    run: sh %s
+    rules:
+      - { pattern: '# out: (.*)', stdout: $1 }
+      - { pattern: '# rejected', message: {}, exit: nonzero }
+    messages: { patterns: ['^.*?(?<line>\d+): .*'] }
+";
+    check(config, &[("a.sh", "echo a # out: a", "pass"), ("b.sh", "fi # rejected\n", "pass"), ("c.sh", "true # rejected", "fail")]);
+}
+
+#[test]
+fn lint_reports_a_rule_that_never_matches() {
+    let project = Project::new(MESSAGES);
+    project.write("a.src", "x //~ ERROR bad\n// ERROR \"a\"\n");
+    project.regress("lint").exits(1).says("levels.yaml:8: the rule").says("1 finding");
+}
