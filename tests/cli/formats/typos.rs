@@ -23,7 +23,8 @@ fn each_gives(
 
 const DIRECTIVES: (&str, &str) = ("sh", "# EXIT: 0\nexit");
 const LIT: (&str, &str) = ("test", "; RUN: echo a | FileCheck %s\n; CHECK: a");
-const EXPECTS_SUITE: &str = "suites:\n  s: { format: expects, include: '*.cs', compile: 'true %s' }";
+const EXPECTS_SUITE: &str =
+    "suites:\n  s: { format: expects, include: '*.cs', compile: 'true %s' }";
 
 #[test]
 fn a_misspelt_directive_is_an_error_with_the_likely_spelling() {

@@ -65,6 +65,6 @@ fn main() -> ExitCode {
         linux::tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was: &[Program("script")],
     ]);
     trials.extend(manual::trials());
-trials.extend(examples::trials());
+    trials.extend(examples::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
