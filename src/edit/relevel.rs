@@ -20,7 +20,11 @@ pub fn move_all(
     let (planner, config) = (editor.planner, editor.planner.config);
     let all = discover(config, &Wanted::ALL)?.tests;
     let files = moves.iter().flat_map(|(test, _)| planner.files_of(test));
-    let mover = Mover::new(editor, &all, &files.filter(|it| it.exists()).collect_vec())?;
+    let mover = Mover::new(
+        editor,
+        &all,
+        &files.unique().filter(|it| it.exists()).collect_vec(),
+    )?;
     Ok(journal.all_or_nothing(config, |log| {
         let (results, ended) = scheduler.map_until_stopped(moves, |&(test, level)| {
             let moved = mover.at_level(test, level)?;

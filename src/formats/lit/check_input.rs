@@ -28,7 +28,12 @@ pub struct CheckInput<'a> {
 /// The options of the FileCheck call that ends a line, if it reads the test's own checks.
 pub fn final_check(line: &Line, test: &Path) -> Option<Options> {
     let last = line.commands().last().filter(|last| !last.is_inverted())?;
-    check_call(&last.invocation()).filter(|options| options.check_file.as_deref() == Some(test))
+    let words = last.invocation();
+    // Some projects use the port to Python, which spells its name in lower case.
+    let is_port = Path::new(words.first()?).ends_with("filecheck");
+    let options =
+        check_call(&words).or_else(|| Options::parse(&words[1..]).ok().filter(|_| is_port));
+    options.filter(|options| options.check_file.as_deref() == Some(test))
 }
 
 #[derive(Default)]

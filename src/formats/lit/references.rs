@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use crate::command::Line;
+use crate::command::{Command, Line, Script};
 use crate::formats::test_file::TestFile;
-use crate::paths::normalized;
+use crate::paths::anchored;
 use crate::plan::Run;
 
 /// The options of `diff` that take the next word as their value.
@@ -24,27 +24,47 @@ pub struct Comparison {
 pub fn final_diff(line: &Line, run: &Run, test: &TestFile) -> Option<Comparison> {
     let last = line.commands().last().filter(|last| !last.is_inverted())?;
     let [first, second] = operands(&last.invocation())?;
-    let is_reference = |word: &OsString| is_kept_in_suite(word.as_ref(), run, test);
-    let (reference, output) = match [&first, &second].map(is_reference) {
-        [true, false] => (first, second),
-        [false, true] => (second, first),
+    let script = &run.steps.first()?.script;
+    let mut programs = script
+        .lines
+        .iter()
+        .flat_map(Line::commands)
+        .map(Command::invocation);
+    let leaves_folder = programs.any(|words| words.first().is_some_and(|it| it == "cd"));
+    let reference = |word: &OsString| {
+        let is_whole = Path::new(word).is_absolute();
+        let file = anchored(&run.steps[0].cwd, word);
+        let is_certain = is_whole || *word != "-" && !leaves_folder && file.exists();
+        let fits =
+            is_certain && is_kept_in_suite(&file, run, test) && is_only_compared(word, script);
+        fits.then_some((is_whole, file))
+    };
+    // A relative path may also be a file that the program has written where it started.
+    let (reference, output) = match [&first, &second].map(reference) {
+        [Some((_, file)), None] | [Some((true, file)), Some((false, _))] => (file, second),
+        [None, Some((_, file))] | [Some((false, _)), Some((true, file))] => (file, first),
         _ => return None,
     };
-    // A file that another command reads is an input, as in a round trip.
-    let lines = run.steps.iter().flat_map(|step| &step.script.lines);
-    let is_only_compared = |line: &Line| {
+    Some(Comparison {
+        reference,
+        output: (output != "-").then(|| output.into()),
+    })
+}
+
+/// A file that another command names is an input, as in a round trip, or an output.
+fn is_only_compared(file: &OsString, script: &Script) -> bool {
+    script.lines.iter().all(|line| {
         let compared = line.commands().filter_map(|it| operands(&it.invocation()));
-        let compared = compared.flatten().filter(|it| *it == reference).count();
-        let path = reference.as_bytes();
+        let compared = compared.flatten().filter(|it| it == file).count();
         let goes_on = |at: &usize| {
-            let next = line.text.get(at + path.len());
+            let next = line.text.get(at + file.len());
             next.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
         };
-        line.text.find_iter(path).filter(|at| !goes_on(at)).count() <= compared
-    };
-    lines.into_iter().all(is_only_compared).then(|| Comparison {
-        reference: normalized(reference.as_ref()),
-        output: (output != "-").then(|| output.into()),
+        let named = line
+            .text
+            .find_iter(file.as_bytes())
+            .filter(|at| !goes_on(at));
+        named.count() <= compared
     })
 }
 
@@ -60,10 +80,10 @@ fn operands(words: &[OsString]) -> Option<[OsString; 2]> {
 
 /// A scratch folder may lie in the suite too, and `%t` is always the test's name and `.tmp`.
 fn is_kept_in_suite(file: &Path, run: &Run, test: &TestFile) -> bool {
-    let (file, own) = (normalized(file), &test.source.path);
+    let own = &test.source.path;
     let temporary = [own.file_name().unwrap_or_default().as_bytes(), b".tmp"].concat();
     file.starts_with(&test.settings.root)
-        && file != *own
+        && file != own
         && !file.is_dir()
         && run.scratch.as_ref().is_none_or(|it| !file.starts_with(it))
         && !file.as_os_str().as_bytes().contains_str(temporary)

@@ -141,6 +141,14 @@ fn the_reference_of_a_diff_is_updated_and_hand_written_checks_stay() {
 }
 
 #[test]
+fn a_reference_may_be_named_from_where_the_test_starts() {
+    let config = LIT_SUITE.replace(" }", ", cwd: '%S' }");
+    let project = with_test(&config, "t.test", "RUN: seq 2 | diff ref -\n");
+    blesses(project.write("ref", "1\n"), "bless");
+    assert_eq!(project.read("ref"), "1\n2\n");
+}
+
+#[test]
 fn a_file_that_is_more_than_one_tests_reference_stays() {
     let cases = [
         ("RUN: tr a b < %S/ref | diff %S/ref -\n", "a command fails"),
