@@ -349,7 +349,7 @@ fn claims_of_presets() -> HashSet<(Option<String>, String)> {
         .iter()
         .filter_map(suite_of)
         .flat_map(claims)
-        .filter(|claim| !claim.key[0].starts_with("golden"));
+        .filter(|claim| ["match", "testers", "infer"].contains(&&*claim.key[0]));
     all.map(|claim| (claim.key.last().cloned(), claim.value))
         .collect()
 }

@@ -176,8 +176,10 @@ impl Search {
 /// What looks like the name of a file in a text, unless a `>` or `-o` writes to it.
 fn mentions(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     static NAME: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
-        regex::bytes::Regex::new(r"(?-u)(?:>|\s-o)[ \t]*[^\s;|&<]+|[\w./+\x80-\xff-]+\.[A-Za-z]\w*")
-            .expect("it is valid")
+        regex::bytes::Regex::new(
+            r"(?-u)(?:>+|\s-o)[ \t]*[^\s;|&<]+|[\w./+\x80-\xff-]+\.[A-Za-z]\w*",
+        )
+        .expect("it is valid")
     });
     NAME.find_iter(text)
         .map(|found| found.as_bytes())

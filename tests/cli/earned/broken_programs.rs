@@ -7,7 +7,7 @@ mod breakages;
 
 const SAYS_HI: &str = "echo hi";
 const COMPLAINS: &str = "echo \"$0:1: error: bad\" >&2; exit 1";
-const MESSAGES: &str = r"rules: [{ pattern: '# error (.*)', message: { text: $1 }, exit: nonzero }], messages: { patterns: [':(?<line>\d+): error: (?<text>.*)', '^\S+$'] }";
+const MESSAGES: &str = r"rules: [{ pattern: '# error (.*)', message: { text: $1 }, exit: nonzero }], messages: { patterns: ['^\S+:(?<line>\d+): error: (?<text>.*)'] }";
 
 /// The keys of a suite, its test, and its other files.
 fn setups() -> Vec<(String, String, Vec<(&'static str, &'static str)>)> {

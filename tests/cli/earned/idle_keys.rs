@@ -17,7 +17,10 @@ fn with_tests(project: Project) -> Project {
 fn the_refusal_names_the_line() {
     let config = "suites:\n  s:\n    include: '**/*.in'\n    run: sh %s\n    overrides:\n      - match: sub/*\n      - exit: nonzero\n        match: [a.in, 'bad/**']\n";
     let ran = with_tests(Project::new(config)).regress("");
-    assert_snapshot!(ran.exits(2).stderr, @"");
+    assert_snapshot!(ran.exits(2).stderr, @"
+    error: levels.yaml:8: `bad/**` fits no test; correct it or remove it. A glob starts at the suite's `root`, and `*` does not cross `/`
+        8 |         match: [a.in, 'bad/**']
+    ");
 }
 
 #[test]

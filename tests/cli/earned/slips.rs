@@ -62,6 +62,11 @@ const FILES: [(&str, &str); 14] = [
     ("tools/.keep", ""),
 ];
 
+/// A level is a number, which JSON cannot have as a key.
+fn as_yaml(configuration: &Value) -> String {
+    configuration.to_string().replace("\"1\":", "1: ")
+}
+
 /// The pointer of each text in a value.
 fn texts(value: &Value, pointer: &str) -> Vec<String> {
     match value {
@@ -80,7 +85,7 @@ fn texts(value: &Value, pointer: &str) -> Vec<String> {
 
 #[test]
 fn no_slip_goes_unnoticed() {
-    let project = Project::new(&configuration().to_string());
+    let project = Project::new(&as_yaml(&configuration()));
     FILES
         .iter()
         .for_each(|(name, text)| _ = project.write(name, text));
@@ -96,7 +101,7 @@ fn no_slip_goes_unnoticed() {
         text.insert(text.len() - 1, 'q');
         *value = text.into();
         if project
-            .write("levels.yaml", slipped.to_string())
+            .write("levels.yaml", as_yaml(&slipped))
             .regress("")
             .code
             == Some(0)

@@ -126,7 +126,36 @@ fn a_failure_and_explain_show_each_message_at_its_line() {
     let project = Project::new(MESSAGES);
     project.write("a.src", "one //~ ERROR bad\ntwo\n!a.src:2: error: bad\n");
     let text = project.regress("").stdout + &project.regress("explain a.src").stdout;
-    assert_snapshot!(filtered(&project, &text), @"");
+    assert_snapshot!(filtered(&project, &text), @"
+    FAIL a.src  [TIME]
+      --> a.src:1
+       |
+     1 | one //~ ERROR bad
+       |     ^^^^^^^^^^^^^ this message did not come: ERROR with `bad` at line 1
+
+      --> a.src:2
+       |
+     2 | two
+       | ^^^ unexpected message: a.src:2: error: bad
+
+      stdout
+        | a.src:2: error: bad
+
+      rerun: sed -n 's/^!//p' [PROJECT]/a.src
+
+      FAIL a.src
+
+    level 0: 1 fail
+    1 of 1 test failed, [TIME]
+    a.src
+      suite s, format golden, level 0
+
+    run 1: tester base, time limit 10m
+      $ sed -n 's/^!//p' [PROJECT]/a.src
+        must exit with 0
+        a message must come: ERROR with `bad` at line 1  (a.src:1)
+        stdout must hold no other message
+    ");
 }
 
 #[test]
