@@ -4,6 +4,7 @@
 mod blessing;
 mod budget;
 mod claim;
+mod crashes;
 mod features;
 mod format;
 mod front_end;

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod commands;
+mod folders;
 mod judge;
 mod line_patterns;
 mod messages;
@@ -11,6 +12,8 @@ mod runner;
 mod scheduler;
 mod text;
 
+pub use folders::Folders;
 pub use queue::Group;
 pub use runner::{Policy, Runner};
 pub use scheduler::{Progress, Scheduler};
+pub use text::mismatch;

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::folders::Folders;
 use crate::failure::Mismatch;
-use crate::plan::{ExpectedText, TextExpectation, Whitespace, trimmed};
+use crate::plan::{ExpectedText, Run, TextExpectation, Whitespace, trimmed};
 use crate::text::with_lf;
 
-/// Where the two differ in a way that counts.
-pub fn mismatch(expectation: &TextExpectation, actual: &[u8]) -> Option<Box<Mismatch>> {
+/// Where the two differ in a way that counts. A folder equals its placeholder, on either side.
+pub fn mismatch(run: &Run, expectation: &TextExpectation, actual: &[u8]) -> Option<Box<Mismatch>> {
     let TextExpectation {
         stream,
         expected,
@@ -39,6 +40,14 @@ pub fn mismatch(expectation: &TextExpectation, actual: &[u8]) -> Option<Box<Mism
     if *whitespace == Whitespace::Trim {
         actual = trimmed(&actual).into();
     }
+    if text == actual {
+        return None;
+    }
+    let folders = Folders::of(run);
+    (text, actual) = (
+        folders.replace_in(&text).into(),
+        folders.replace_in(&actual).into(),
+    );
     if !open_lines.is_empty() || matches!(whitespace, Whitespace::Collapse | Whitespace::Ignore) {
         actual = with_equal_lines_of(&text, &actual, |number, wanted, found| {
             let is_allowed = || {

@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use itertools::{EitherOrBoth, Itertools};
+use itertools::{EitherOrBoth, Itertools, izip};
 
 use super::directive_syntax::{Comment, Directive, Directives, Kind};
 use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
 use crate::formats::typos::comment;
 use crate::keys::switched_on;
-use crate::text::{Source, Span, diff_lines};
+use crate::text::{Source, Span, Splice, diff_lines, spliced};
 
 /// How comments start, by file extension.
 const LEADERS: [(&str, &str); 4] = [
@@ -26,26 +26,55 @@ pub struct Writer<'a> {
     source: &'a Arc<Source>,
     pub directives: Directives,
     /// What stands before the name of the first directive in a file that has none.
-    leader: Vec<u8>,
-    splices: Vec<(Range<usize>, Vec<u8>)>,
+    leader: Option<Vec<u8>>,
+    splices: Vec<Splice>,
+    /// Why some change cannot be made.
+    problem: Option<String>,
 }
 
 impl<'a> Writer<'a> {
     /// The source must end in a newline.
-    pub fn new(source: &'a Arc<Source>, settings: &Settings) -> Result<Writer<'a>, Refusal> {
+    pub fn new(source: &'a Arc<Source>, settings: &Settings) -> Writer<'a> {
         let own_leader = switched_on(&settings.keys.recipe.comment);
-        let directives = Directives::read(source, own_leader);
-        let leader = if directives.all.is_empty() {
-            [&comment_leader(source, own_leader)?[..], b" "].concat()
-        } else {
-            Vec::new()
-        };
-        Ok(Writer {
+        Writer {
             source,
-            directives,
-            leader,
+            directives: Directives::read(source, own_leader),
+            leader: comment_leader(source, own_leader),
             splices: Vec::new(),
-        })
+            problem: None,
+        }
+    }
+
+    /// Whether it knows how to write a comment in this file.
+    pub fn can_add(&self) -> bool {
+        self.leader.is_some() || !self.directives.all.is_empty()
+    }
+
+    pub fn removes_lines(&self) -> bool {
+        self.splices.iter().any(|(_, text)| text.is_empty())
+    }
+
+    /// Replaces lines that are no directives, if each `old` one stands word for word at its span,
+    /// and there are as many `new` ones.
+    pub fn replace_lines(&mut self, spans: &[Span], old: &[u8], new: &[u8]) -> bool {
+        if spans.len() != old.lines().count() || spans.len() != new.lines().count() {
+            return false;
+        }
+        let starts = self
+            .source
+            .lines()
+            .map(|it| self.source.span_of(it).range.start);
+        let starts = starts.collect_vec();
+        let splice = |(span, old, new): (&Span, &[u8], &[u8])| {
+            let is_word_for_word = span.source.path == self.source.path
+                && span.bytes().trim_ascii() == old.trim_ascii();
+            // The spans count the carriage returns that our source has lost.
+            let column = span.range.start - span.line_range().start + span.bytes().find(old)?;
+            let start = starts.get(span.line() - 1).filter(|_| is_word_for_word)? + column;
+            Some((start..start + old.len(), new.to_vec()))
+        };
+        let splices: Option<Vec<_>> = izip!(spans, old.lines(), new.lines()).map(splice).collect();
+        splices.map(|it| self.splices.extend(it)).is_some()
     }
 
     /// Makes the directives of one kind say these lines.
@@ -53,8 +82,15 @@ impl<'a> Writer<'a> {
         let all = self.directives.of(kind).cloned().collect_vec();
         // Empty lines at either end count for nothing, so they may stay.
         let has_text = |directive: &Directive| !directive.value.range.is_empty();
-        let own = &all[all.iter().position(has_text).unwrap_or(0)
-            ..all.iter().rposition(has_text).map_or(0, |last| last + 1)];
+        let own = match all
+            .iter()
+            .position(has_text)
+            .zip(all.iter().rposition(has_text))
+        {
+            Some((first, last)) => &all[first..=last],
+            None if text.is_empty() => &[],
+            None => &all[..],
+        };
         let (old, new) = (
             own.iter().map(|it| it.value.bytes()).collect_vec(),
             text.lines().collect_vec(),
@@ -84,6 +120,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn replace(&mut self, directive: &Directive, value: &[u8]) {
+        self.note_clash(directive.comment, value);
         let range = directive.value.range.clone();
         let gap = if range.is_empty() && self.source.text[range.start - 1] == b':' {
             &b" "[..]
@@ -99,9 +136,28 @@ impl<'a> Writer<'a> {
             Comment::AfterCode(start) => {
                 self.source.text[..start].trim_ascii_end().len()..directive.value.range.end
             }
-            Comment::Block(_) => directive.start..directive.value.range.end,
+            Comment::Block(closer) => self.extent_in_block(directive, closer),
         };
         self.splices.push((range, Vec::new()));
+    }
+
+    /// With its comment, or its line, if that holds nothing else.
+    fn extent_in_block(&self, directive: &Directive, closer: &str) -> Range<usize> {
+        let (text, line) = (&self.source.text, whole_line(&directive.value));
+        let (start, end) = (directive.start, directive.value.range.end);
+        let (before, after) = (
+            &text[line.start..start],
+            text[end..line.end].trim_ascii_start(),
+        );
+        let without_stars = before.trim_end_with(|c| c == '*' || c.is_whitespace());
+        let opener = usize::from(!without_stars.is_empty());
+        let code = without_stars[..without_stars.len() - opener].trim_ascii_end();
+        match (opener, after.strip_prefix(closer.as_bytes())) {
+            (0, None) => line,
+            (1, Some(rest)) if code.is_empty() && rest.trim_ascii().is_empty() => line,
+            (1, Some(rest)) => line.start + code.len()..line.end - rest.len(),
+            _ => line.start + before.trim_ascii_end().len()..end,
+        }
     }
 
     /// After the file's first block of directives, or else at its top.
@@ -119,13 +175,18 @@ impl<'a> Writer<'a> {
         {
             Some(last) => self.insert(&last, true, kind, value),
             None => {
+                let Some(leader) = &self.leader else {
+                    let problem = "it has no comment to show how one starts; set the suite's `comment`, or use --sibling";
+                    self.problem = Some(problem.to_owned());
+                    return;
+                };
                 let first_line = self.source.text.lines_with_terminator().next();
                 let at = first_line
                     .filter(|line| line.starts_with(b"#!"))
                     .map_or(0, <[u8]>::len);
                 self.splices.push((
                     at..at,
-                    [&self.leader[..], &spelt(kind, value), b"\n"].concat(),
+                    [&leader[..], b" ", &spelt(kind, value), b"\n"].concat(),
                 ));
             }
         }
@@ -133,6 +194,7 @@ impl<'a> Writer<'a> {
 
     /// Writes a directive beside another, in the same kind of comment.
     fn insert(&mut self, neighbour: &Directive, is_after: bool, kind: Kind, value: &[u8]) {
+        self.note_clash(neighbour.comment, value);
         let (line, new) = (whole_line(&neighbour.value), spelt(kind, value));
         let leader_from = |start: usize| &self.source.text[start..neighbour.start];
         let new_line = |start| {
@@ -145,8 +207,11 @@ impl<'a> Writer<'a> {
             Comment::WholeLine => new_line(line.start),
             Comment::AfterCode(start) => new_line(start),
             Comment::Block(_) => {
-                let line_break =
-                    [b"\n".to_vec(), b" ".repeat(leader_from(line.start).len())].concat();
+                let leader = leader_from(line.start);
+                let line_break = match leader.iter().all(|byte| b" \t*".contains(byte)) {
+                    true => [b"\n", leader].concat(),
+                    false => [b"\n".to_vec(), b" ".repeat(leader.len())].concat(),
+                };
                 match is_after {
                     true => (neighbour.value.range.end, [line_break, new].concat()),
                     false => (neighbour.start, [new, line_break].concat()),
@@ -156,21 +221,21 @@ impl<'a> Writer<'a> {
         self.splices.push((at..at, text));
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.splices
-            .sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut text, mut copied) = (Vec::new(), 0);
-        for (range, replacement) in self.splices {
-            text.extend(
-                [
-                    &self.source.text[copied..range.start.max(copied)],
-                    &replacement,
-                ]
-                .concat(),
-            );
-            copied = copied.max(range.end);
+    pub fn finish(self) -> Result<Vec<u8>, Refusal> {
+        match self.problem {
+            Some(problem) => Err(problem.into()),
+            None => Ok(spliced(&self.source.text, self.splices)),
         }
-        [&text, &self.source.text[copied..]].concat()
+    }
+
+    fn note_clash(&mut self, comment: Comment, value: &[u8]) {
+        if let Comment::Block(closer) = comment
+            && value.contains_str(closer)
+        {
+            self.problem = Some(format!(
+                "its output holds `{closer}`, which would end the comment; put its directives in line comments"
+            ));
+        }
     }
 }
 
@@ -190,7 +255,7 @@ fn whole_line(span: &Span) -> Range<usize> {
 }
 
 /// A wrong guess would break the test, and its syntax error would become the expectation.
-fn comment_leader(source: &Source, configured: Option<&str>) -> Result<Vec<u8>, Refusal> {
+fn comment_leader(source: &Source, configured: Option<&str>) -> Option<Vec<u8>> {
     let extension = source.path.extension().unwrap_or_default();
     let of_language = LEADERS
         .iter()
@@ -204,8 +269,5 @@ fn comment_leader(source: &Source, configured: Option<&str>) -> Result<Vec<u8>, 
         })
     };
     let known = configured.or(of_language);
-    known.map(Into::into).or_else(of_comment).ok_or_else(|| {
-        "it has no comment to show how one starts; set the suite's `comment`, or use --sibling"
-            .into()
-    })
+    known.map(Into::into).or_else(of_comment)
 }

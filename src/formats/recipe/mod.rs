@@ -3,6 +3,7 @@
 
 mod add;
 mod bless;
+mod bless_directives;
 mod claims;
 mod companions;
 mod directive_syntax;

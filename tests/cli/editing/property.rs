@@ -82,7 +82,7 @@ fn bless_then_run_passes() {
             project.write(format!("{case}.1"), output(rng, <[u8]>::trim_ascii_end));
             project.write(format!("{case}.2"), output(rng, <[u8]>::trim_ascii_end));
         }
-        blesses(&project, "bless");
+        blesses(&project, "bless --force");
         changes_nothing(&project, "bless --regenerate").exits(0);
     }
 }

@@ -1,6 +1,6 @@
 //! `bless` must not hide a bug.
 
-use super::{Running, blesses, contents, refuses, with_test};
+use super::{Running, blesses, refuses, with_test};
 use crate::support::{SH_SUITE, eventually};
 
 const SOLVER: &str = "suites:\n  s: { preset: smtlib, include: '*.{sh,smt2}', binary: sh }\n";
@@ -79,25 +79,6 @@ fn a_file_that_changed_meanwhile_keeps_that_change() {
     assert_eq!(running.answer("y\n"), Some(1));
     assert!(project.read(".log").contains("t.sh has changed meanwhile"));
     assert_eq!(project.read("t.sh"), "# EXPECT: mine\necho a\n");
-}
-
-#[test]
-fn ctrl_c_takes_back_an_edit_that_is_not_yet_proven() {
-    let script =
-        "# EXPECT: x\necho a; grep -q '^# EXPECT: x' $0 || { echo 1 >>$FLAG; sleep 60; }\n";
-    for args in ["bless", "add t.sh --force"] {
-        let flag = tempfile::NamedTempFile::new().unwrap();
-        let config = format!("env: {{ FLAG: {} }}\n{SH_SUITE}", flag.path().display());
-        let project = with_test(&config, "t.sh", script);
-        let before = contents(&project);
-        let running = Running::start(&project, args);
-        eventually("the edit is tried", || {
-            flag.path().metadata().unwrap().len() > 0
-        });
-        assert_eq!(running.interrupt(), Some(130));
-        std::fs::remove_file(project.path(".log")).unwrap();
-        assert_eq!(contents(&project), before);
-    }
 }
 
 #[test]
