@@ -1,12 +1,12 @@
 //! Adding and removing the entries of a test list, in that list's own style.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use crate::formats::Refusal;
 use crate::suite::{Group, List, ListEntry, Syntax, Test};
@@ -27,17 +27,33 @@ pub fn relisted(file: &Snapshot, relistings: &[&Relisting]) -> Result<Edit, Refu
         old_path.is_none_or(|old| old == test.relative)
             && groups.is_some_and(|groups| groups.contains(&group_of(&list, test.level)))
     };
-    let due = relistings.iter().filter(|it| !is_done(it)).collect_vec();
+    let due = relistings.iter().filter(|it| !is_done(it));
+    // A line of a plain list has no level, and may give arguments, so only its path changes.
+    let (renamed, due): (HashMap<&Path, &Path>, Vec<&Relisting>) = due.partition_map(|it| match it
+        .old_path
+        .filter(|old| list.syntax == Syntax::Plain && listed.contains_key(old))
+    {
+        Some(old) => Either::Left((old, &*it.test.relative)),
+        None => Either::Right(*it),
+    });
     let new = due.iter().map(|it| (it.test.level, &*it.test.relative));
     let old = due.iter().filter_map(|it| it.old_path);
     let gone: HashSet<&Path> = old.chain(new.clone().map(|(_, path)| path)).collect();
 
-    let (removed, kept): (Vec<_>, Vec<_>) =
-        list.entries.iter().partition(|it| gone.contains(&*it.path));
-    let removals = removed.iter().map(|it| (extent(&list, it), Vec::new()));
-    let shorter = parse_like(&list, spliced(&list.source.text, removals.collect()))?;
+    let (mut splices, mut kept) = (Vec::new(), Vec::new());
+    for entry in &list.entries {
+        if gone.contains(&*entry.path) {
+            splices.push((extent(&list, entry), Vec::new()));
+        } else if let Some(&path) = renamed.get(&*entry.path) {
+            splices.push((entry.range.clone(), name(path).to_vec()));
+            kept.push(path);
+        } else {
+            kept.push(&entry.path);
+        }
+    }
+    let shorter = parse_like(&list, spliced(&list.source.text, splices))?;
     let result = parse_like(&list, with(&shorter, new.clone().collect()))?;
-    let wanted = kept.iter().map(|it| &*it.path).chain(new.map(|it| it.1));
+    let wanted = kept.into_iter().chain(new.map(|it| it.1));
     let actual = result.entries.iter().map(|it| &*it.path);
     if wanted.counts() != actual.counts() {
         let name = &file.name;
@@ -71,6 +87,10 @@ fn group_of(list: &List, level: u32) -> Group {
     }
 }
 
+fn name(path: &Path) -> &[u8] {
+    path.as_os_str().as_bytes()
+}
+
 fn line_at(list: &List, at: usize) -> Range<usize> {
     list.source.span(at..at).line_range()
 }
@@ -94,9 +114,6 @@ fn extent(list: &List, entry: &ListEntry) -> Range<usize> {
 
 /// Each path goes after the last entry of its level that sorts before it.
 fn with(list: &List, new: Vec<(u32, &Path)>) -> Vec<u8> {
-    fn name(path: &Path) -> &[u8] {
-        path.as_os_str().as_bytes()
-    }
     let (style, mut splices) = (Style::of(list), Vec::<Splice>::new());
     let mut insert = |at: usize, text: Vec<u8>| splices.push((at..at, text));
     let level_in_list = |level| {

@@ -50,7 +50,10 @@ impl<'a> Mover<'a> {
     pub fn at_level(&self, test: &Test, level: u32) -> Result<Test, Refusal> {
         let config = self.editor.planner.config;
         let listed_level = self.lists_levels(test.suite).then_some(level);
-        let at = |path| Test::new(config, test.suite, path, listed_level);
+        let at = |path| Test {
+            listed_args: test.listed_args.clone(),
+            ..Test::new(config, test.suite, path, listed_level)
+        };
         let in_place = at(test.relative.clone());
         let moved = match in_level_folder(&test.relative, level) {
             Some(path) => at(path),
@@ -100,11 +103,10 @@ impl<'a> Mover<'a> {
         moved: &Test,
         transaction: &mut Transaction,
     ) -> Result<(), Refusal> {
-        if let Some(list) = self.list(test.suite) {
-            list::refuse_unlistable(list, &moved.relative)?;
-        }
+        let list = self.list(test.suite);
+        let is_listable = || list.map_or(Ok(()), |it| list::refuse_unlistable(it, &moved.relative));
         if test.relative == moved.relative {
-            return Ok(());
+            return is_listable();
         }
         let before = self.editor.planner.plan(&Test {
             level: moved.level,
@@ -118,7 +120,7 @@ impl<'a> Mover<'a> {
         } else if expectation_counts(&before) != expectation_counts(&blessing.plan) {
             return Err(format!("it would have other expectations as {}", moved.name).into());
         }
-        Ok(())
+        is_listable()
     }
 
     /// Rewrites each suite's list once.

@@ -88,8 +88,16 @@ fn add(
     let (suite, path) = place::first_place(config, layouts, file)?;
     // Until its time is known, it has the limits of the highest level.
     let limits = (additions.level).or(config.levels.keys().next_back().copied());
-    let at = |path: &Path| Test::new(config, suite, path.to_owned(), limits);
     let inside = file.strip_prefix(&config.suites[suite].root).ok();
+    // The file may have been entered in the list already, with arguments.
+    let known = mover.shared.readers(file).iter();
+    let known = known.filter(|it| it.suite == suite && Some(&*it.relative) == inside);
+    let listed_args = known.flat_map(|it| it.listed_args.clone()).collect_vec();
+    let at_level = |path: &Path, level| Test {
+        listed_args: listed_args.clone(),
+        ..Test::new(config, suite, path.to_owned(), level)
+    };
+    let at = |path| at_level(path, limits);
     let given = at(inside.unwrap_or(file));
     let keeps_settings = |moved: &Test| {
         let scope = |path| config.suites[suite].scope(path);
@@ -109,7 +117,7 @@ fn add(
             None => copy_in(planner, &originals, &staged, transaction)?,
         }
         let seconds = write_expectations(mover, &additions.new, &staged, transaction)?;
-        let in_place = Test::new(config, suite, staged.relative.clone(), None);
+        let in_place = at_level(&staged.relative, None);
         let test = match additions.level {
             Some(level) => mover.at_level(&staged, level)?,
             None => Some(by_time(mover, &in_place, seconds)?)

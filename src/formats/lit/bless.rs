@@ -1,6 +1,7 @@
 //! Writing a lit test's checks and reference files anew from what its commands print.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -26,11 +27,7 @@ use crate::verdict::Verdict;
 
 pub fn edits(blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {
     let mut edits = Vec::new();
-    let has_diff = blessing.plan.runs.iter().any(|run| {
-        let mut lines = run.steps.iter().flat_map(|step| &step.script.lines);
-        lines.any(|line| final_diff(line, run, &blessing.test).is_some())
-    });
-    if has_diff && verdict.status == Status::Fail {
+    if verdict.status == Status::Fail && !references(blessing).is_empty() {
         let inputs = capture(blessing)?;
         edits = reference_edits(blessing, &inputs)?;
         if !blessing.options.regenerate && inputs.checks.iter().all(CheckInput::satisfies_checks) {
@@ -52,6 +49,14 @@ pub fn has_only_labels(blessing: &Blessing) -> bool {
     let (source, calls) = (blessing.files[0].source(), calls(blessing));
     let written = WrittenChecks::read(&source.text, &calls);
     !written.checks.is_empty() && written.are_only_labels()
+}
+
+pub fn references(blessing: &Blessing) -> Vec<PathBuf> {
+    let comparisons = blessing.plan.runs.iter().flat_map(|run| {
+        let lines = run.steps.iter().flat_map(|step| &step.script.lines);
+        lines.filter_map(|line| final_diff(line, run, &blessing.test))
+    });
+    comparisons.map(|it| it.reference).collect()
 }
 
 fn reference_edits(blessing: &Blessing, inputs: &Inputs) -> Result<Vec<Edit>, Refusal> {

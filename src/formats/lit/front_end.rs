@@ -75,6 +75,7 @@ impl FrontEnd for Lit {
         let regenerate = bless::has_only_labels(blessing);
         Ok(Prepared {
             regenerate,
+            has_expectations: bless::references(blessing).iter().any(|it| it.exists()),
             ..Prepared::default()
         })
     }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::bless_directives::{Behaviour, refuse_new_exit, rewritten};
+use super::bless_directives::{Behaviour, refuse_new_exit, rewrite};
+use super::bless_messages::reword;
+use super::directive_writer::Writer;
 use super::directives::sibling;
 use super::golden;
 use super::infer::inferred_lines;
@@ -108,9 +110,16 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
     let mut edits: Vec<Edit> = outputs
         .map(|(file, output)| golden_edit(blessing, file, output))
         .try_collect()?;
+    let holder = holder(style, blessing);
+    let source = holder.source();
+    let mut writer = Writer::new(&source, &blessing.test.settings);
+    reword(&mut writer, blessing, verdict)?;
     if let Some((_, step, did)) = agreed {
-        let holder = holder(style, blessing);
-        edits.push(holder.with_source(&rewritten(blessing, &holder.source(), step, &did)?)?);
+        rewrite(&mut writer, blessing, step, &did)?;
+    }
+    let text = writer.finish()?;
+    if text != source.text {
+        edits.push(holder.with_source(&text)?);
     }
     Ok(edits)
 }

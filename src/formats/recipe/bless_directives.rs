@@ -1,7 +1,5 @@
 //! The directives that say what a run did, and what they must never come to say.
 
-use std::sync::Arc;
-
 use bstr::ByteSlice;
 
 use super::directive_syntax::Kind;
@@ -11,7 +9,7 @@ use crate::formats::blessing::Blessing;
 use crate::formats::opposites::answers;
 use crate::formats::refusal::Refusal;
 use crate::plan::{ExitRule, ExpectedText, Reader, Step, Stream, Whitespace};
-use crate::text::{Source, Span};
+use crate::text::Span;
 
 /// What a new test expects until its program has run.
 pub const BLANK: &[u8] = b"?";
@@ -24,13 +22,13 @@ pub struct Behaviour {
     pub exit: Exit,
 }
 
-/// The text of the directives' file once it expects what the step did.
-pub fn rewritten(
+/// Makes the directives' file expect what the step did.
+pub fn rewrite(
+    writer: &mut Writer,
     blessing: &Blessing,
-    holder: &Arc<Source>,
     step: &Step,
     did: &Behaviour,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<(), Refusal> {
     let (settings, force) = (&blessing.test.settings, blessing.options.force);
     let printed = |stream: Stream| did.streams[stream as usize].as_deref();
     let is_empty = |stream| printed(stream).unwrap_or_default().is_empty();
@@ -47,7 +45,6 @@ pub fn rewritten(
         );
     }
 
-    let mut writer = Writer::new(holder, settings);
     // Nothing is inferred once a directive speaks of either stream.
     let adds_error_lines = !is_empty(Stream::Stderr);
     for expectation in step.texts() {
@@ -106,7 +103,7 @@ pub fn rewritten(
             }
         }
     }
-    writer.finish()
+    Ok(())
 }
 
 fn not_rewritable(what: &str, place: Option<&Span>) -> Refusal {

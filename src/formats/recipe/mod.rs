@@ -4,6 +4,7 @@
 mod add;
 mod bless;
 mod bless_directives;
+mod bless_messages;
 mod claims;
 mod companions;
 mod directive_syntax;

@@ -110,3 +110,25 @@ fn a_suites_own_spellings_are_rewritten_where_that_is_certain() {
         "cannot tell how",
     );
 }
+
+#[test]
+fn a_message_gets_new_words_only_at_its_own_line() {
+    let config = r"suites: { s: { include: '*.c', run: 'test -f %s && cat %S/output',
+        rules: [{ pattern: '//~ (\w+) (.*)', message: { kind: $1, text: $2 } }],
+        messages: { from: stdout, patterns: ['^(?<line>\d+): (?<kind>\w+): (?<text>.*)'] } } }";
+    let test = "a //~ ERROR old\nb //~ WARN same\n";
+    let project = with_test(config, "t.c", test);
+    for output in [
+        "2: error: new",
+        "1: warning: new",
+        "1: error: new\n3: error: more",
+    ] {
+        project.write("output", format!("{output}\n2: warning: same\n"));
+        refuses(&project, "bless --force", "stays at its line");
+    }
+    blesses(
+        project.write("output", "1: error: new\n2: warning: same\n"),
+        "bless",
+    );
+    assert_eq!(project.read("t.c"), test.replace("old", "new"));
+}

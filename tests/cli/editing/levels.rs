@@ -183,3 +183,22 @@ fn a_test_does_not_move_out_of_its_settings_or_into_others() {
         }
     }
 }
+
+#[test]
+fn the_lines_of_a_plain_list_keep_their_arguments() {
+    let list = "regress0/t.sh -u # why\nregress0/t.sh -u -e\n";
+    let project = with_test(
+        &SH_SUITE.replace(" }", ", list: all.txt }"),
+        "all.txt",
+        list,
+    );
+    project.write("regress0/t.sh", "# EXPECT: u\necho $- | tr -d e\n");
+    timed(&project, &[("regress0/t.sh", "pass", 7.0)]);
+    project
+        .regress("levels --times times.jsonl --apply")
+        .exits(0);
+    assert_eq!(
+        project.read("all.txt"),
+        list.replace("regress0", "regress2")
+    );
+}

@@ -144,7 +144,12 @@ fn the_reference_of_a_diff_is_updated_and_hand_written_checks_stay() {
 fn a_reference_may_be_named_from_where_the_test_starts() {
     let config = LIT_SUITE.replace(" }", ", cwd: '%S' }");
     let project = with_test(&config, "t.test", "RUN: seq 2 | diff ref -\n");
-    blesses(project.write("ref", "1\n"), "bless");
+    refuses(
+        project.write("ref", "1\n"),
+        "add t.test",
+        "that it came with",
+    );
+    blesses(&project, "bless");
     assert_eq!(project.read("ref"), "1\n2\n");
 }
 
