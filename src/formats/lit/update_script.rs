@@ -13,7 +13,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::generators::Location;
-use crate::command::{Line, Script};
+use crate::command::{Command, Line, Script};
+use crate::exec::is_executable;
+use crate::failure::Failure;
 use crate::formats::blessing::{Blessing, observe};
 use crate::formats::refusal::Refusal;
 use crate::outcome::Status;
@@ -64,9 +66,14 @@ pub fn run_script(
     let verdict = observe(blessing.runner, &plan, true)?;
     let name = script.file_name().unwrap_or_default().display();
     if verdict.status != Status::Pass {
+        // The copy will be gone before anybody could run the command again.
+        let failure = verdict.first_failure().map(|it| Failure {
+            rerun: None,
+            ..it.clone()
+        });
         return Err(Refusal::because_of(
             format!("{name} fails on it"),
-            verdict.first_failure(),
+            failure.as_ref(),
         ));
     }
     let text = read_text(&copy).map_err(trouble)?;
@@ -76,14 +83,19 @@ pub fn run_script(
     ))
 }
 
-/// The script calls by their bare names the programs that the suite substitutes with whole paths.
+/// The script calls by their bare names the programs that the suite substitutes with whole paths,
+/// also as the arguments of other programs. A folder that is on `PATH` keeps its place, since
+/// `/usr/bin` must not come before the build.
 fn search_path(run: &Run) -> Option<OsString> {
     let lines = run.steps.iter().flat_map(|step| &step.script.lines);
-    let programs = lines.flat_map(Line::commands);
-    let programs = programs.filter_map(|command| command.invocation().into_iter().next());
-    let folders = programs.map(|program| parent(program.as_ref()).to_owned());
-    let usual = env::split_paths(run.environment.get("PATH").unwrap_or_default());
-    env::join_paths(folders.filter(|it| it.is_absolute()).unique().chain(usual)).ok()
+    let words = lines.flat_map(Line::commands).flat_map(Command::invocation);
+    let programs = words
+        .map(PathBuf::from)
+        .filter(|it| it.is_absolute() && is_executable(it));
+    let usual = env::split_paths(run.environment.get("PATH").unwrap_or_default()).collect_vec();
+    let folders = programs.map(|program| parent(&program).to_owned());
+    let more = folders.filter(|folder| !usual.contains(folder)).unique();
+    env::join_paths(more.chain(usual.clone())).ok()
 }
 
 /// Other files with the test's extension are tests, and often thousands, so only those that it names

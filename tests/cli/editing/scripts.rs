@@ -78,6 +78,15 @@ fn a_new_test_gets_the_script_for_its_command() {
 }
 
 #[test]
+fn a_script_finds_a_program_that_the_suite_substitutes() {
+    let script = "update_llc_test_checks.py";
+    let project = project(script, &stale(script).replace("RUN: llc", "RUN: nice llc"));
+    let substitution = "substitutions: { 'llc ': '%{config}/bin/llc ' }";
+    project.write("levels.yaml", CONFIG.replace("path: [bin]", substitution));
+    blesses(&project, "bless");
+}
+
+#[test]
 fn what_a_script_writes_is_proven_and_guarded() {
     let name = "update_llc_test_checks.py";
     let test = stale(name);
