@@ -23,6 +23,8 @@ static mut PROGRAM_MAIN: Option<Main> = None;
 // Static, because a program may use its arguments after `main` has returned.
 static mut REQUEST: [u8; REQUEST_BYTES] = [0; REQUEST_BYTES];
 static mut WORDS: [*mut c_char; REQUEST_WORDS + 1] = [null_mut(); REQUEST_WORDS + 1];
+static mut VARIABLES: [*mut c_char; MOST_VARIABLES + 1] = [null_mut(); MOST_VARIABLES + 1];
+const MOST_VARIABLES: usize = 1024;
 
 /// Stands in for glibc's function of this name, which runs the constructors and then `main`.
 ///
@@ -158,9 +160,9 @@ unsafe fn become_command(length: usize, streams: [c_int; 3], errno: c_int) -> c_
         let (Some(main), 0) = (PROGRAM_MAIN, chdir(request)) else {
             _exit(0)
         };
+        let (mut offset, mut count) = (add_variables(request, strlen(request) + 1), 0);
         tell(&getpid());
         close(CHANNEL_FD);
-        let (mut offset, mut count) = (strlen(request) + 1, 0);
         while offset < length {
             *words.add(count) = request.add(offset);
             offset += strlen(request.add(offset)) + 1;
@@ -168,6 +170,36 @@ unsafe fn become_command(length: usize, streams: [c_int; 3], errno: c_int) -> c_
         }
         *__errno_location() = errno;
         main(count as c_int, words, environ)
+    }
+}
+
+/// Adds the request's variables from `offset` on, and returns the offset of its arguments.
+unsafe fn add_variables(request: *mut c_char, mut offset: usize) -> usize {
+    // SAFETY: `environ` ends with a null, and `regress` ends the variables with an empty word. The
+    // count is checked before each write, so `VARIABLES` keeps a null after the last.
+    unsafe {
+        if *request.add(offset) == 0 {
+            return offset + 1;
+        }
+        let (all, mut count) = ((&raw mut VARIABLES).cast::<*mut c_char>(), 0);
+        let mut add = |entry| {
+            if count == MOST_VARIABLES {
+                _exit(0);
+            }
+            *all.add(count) = entry;
+            count += 1;
+        };
+        let mut inherited = environ;
+        while !inherited.is_null() && !(*inherited).is_null() {
+            add(*inherited);
+            inherited = inherited.add(1);
+        }
+        while *request.add(offset) != 0 {
+            add(request.add(offset));
+            offset += strlen(request.add(offset)) + 1;
+        }
+        environ = all;
+        offset + 1
     }
 }
 

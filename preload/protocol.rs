@@ -1,8 +1,9 @@
 //! What `regress` and a fork server say to each other. Both sides compile this file.
 //!
-//! The server sends [`READY`] once. A request is the command's folder and its arguments, each ended
-//! by a zero byte, with its three standard descriptors attached. The child sends its process id as
-//! an `i32`, and calls `main` only if that arrives. When it has ended the server sends [`Ended`].
+//! The server sends [`READY`] once. A request is the command's folder, the variables to add, an
+//! empty word, and its arguments. Each is ended by a zero byte, and the command's three standard
+//! descriptors are attached. The child sends its process id as an `i32`, and calls `main` only if
+//! that arrives. When it has ended the server sends [`Ended`].
 
 /// The server's end of a private socket pair that keeps message boundaries.
 pub const CHANNEL_FD: i32 = 3;

@@ -4,17 +4,26 @@ use std::ffi::{OsStr, OsString};
 use std::io::{
     Read, Write, {self},
 };
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
-use crate::exec::Environment;
 use crate::exec::builtins::{
     Builtin, Call, {self},
 };
+use crate::exec::{Environment, real_file_check};
 
 /// `None` when neither our name nor the first argument asks for one.
 pub fn run(called_as: &OsStr, args: &[OsString]) -> Option<u8> {
+    let environment = Environment::inherited();
     let (tool, args): (Builtin, _) = match called_as.to_str()? {
-        name if name.starts_with("FileCheck") => (builtins::file_check, args),
+        name if name.starts_with("FileCheck") => {
+            if let Some(real) = real_file_check::for_unknown_option(args, &environment) {
+                _ = Command::new(real).args(args).exec();
+            }
+            (builtins::file_check, args)
+        }
         "not" => (builtins::not, args),
+        "!" => (builtins::bang, args),
         "count" => (builtins::count, args),
         _ if args.first()? == "filecheck" => (builtins::file_check, &args[1..]),
         _ => return None,
@@ -27,7 +36,7 @@ pub fn run(called_as: &OsStr, args: &[OsString]) -> Option<u8> {
     let verdict = tool(Call {
         args,
         cwd: &cwd,
-        environment: &Environment::inherited(),
+        environment: &environment,
         display_root: &cwd,
         stdin: &mut stdin,
         is_cancelled: &|| false,

@@ -14,6 +14,8 @@ pub struct Script {
     pub pipefail: bool,
     /// Whether `FileCheck`, `not` and `count` are ours.
     pub builtins: bool,
+    /// The lines are for lit's own shell, which has its own globs, `mkdir` and `not`.
+    pub lit_shell: bool,
     /// What runs bash, when the script needs bash and so cannot be wrapped command by command.
     pub bash_wrapper: Vec<OsString>,
 }
@@ -29,8 +31,12 @@ pub struct Line {
 
 impl Line {
     pub fn parse(text: Vec<u8>, span: Option<Span>) -> Line {
+        Line::parse_for(false, text, span)
+    }
+
+    pub fn parse_for(lit_shell: bool, text: Vec<u8>, span: Option<Span>) -> Line {
         Line {
-            list: parse::parse(&text),
+            list: parse::parse(&text, lit_shell),
             text,
             span,
         }
@@ -103,6 +109,7 @@ impl Script {
             lines,
             pipefail: true,
             builtins: true,
+            lit_shell: false,
             bash_wrapper: Vec::new(),
         }
     }
@@ -112,19 +119,24 @@ impl Script {
         self.lines.iter().any(|line| line.list.is_none())
     }
 
+    /// lit's shell applies `not` itself, whatever program has that name.
+    pub fn not_is_ours(&self) -> bool {
+        self.builtins || self.lit_shell
+    }
+
     /// Puts `wrapper` before each program that is under test, and says whether there was one.
     pub fn wrap(&mut self, wrapper: &[OsString], is_under_test: impl Fn(&OsStr) -> bool) -> bool {
         if wrapper.is_empty() || self.needs_bash() {
             self.bash_wrapper = wrapper.to_vec();
             return false;
         }
-        let mut is_wrapped = false;
+        let (mut is_wrapped, not_is_ours) = (false, self.not_is_ours());
         let pipelines = self
             .lines
             .iter_mut()
             .flat_map(|line| line.list.iter_mut().flatten());
         for command in pipelines.flat_map(|(_, pipeline)| &mut pipeline.commands) {
-            let at = command.prefixes(self.builtins).words;
+            let at = command.prefixes(not_is_ours).words;
             if command
                 .words
                 .get(at)

@@ -18,6 +18,9 @@ const BASH_ONLY: &str = "! . [[ ]] { } alias bg bind break builtin caller case c
     pushd pwd read readarray readonly return select set shift shopt source suspend then time times \
     trap type typeset ulimit umask unalias unset until wait while";
 
+/// Those that need bash in a line for lit's shell too. To that shell, the rest are programs.
+const BASH_ONLY_UNDER_LIT: &str = "mkfifo ulimit umask";
+
 /// Whether a name belongs to the language of commands, and so is no program under test.
 pub fn is_shell_word(name: &OsStr) -> bool {
     let built_in = ["cd", "export", ":", "true", "false", "echo", "["];
@@ -27,7 +30,7 @@ pub fn is_shell_word(name: &OsStr) -> bool {
         .any(|word| name == word)
 }
 
-pub fn parse(text: &[u8]) -> Option<Vec<(Joint, Pipeline)>> {
+pub fn parse(text: &[u8], lit_shell: bool) -> Option<Vec<(Joint, Pipeline)>> {
     let mut list = Vec::new();
     let (mut joint, mut pipeline, mut command) =
         (Joint::Always, Pipeline::default(), Command::default());
@@ -40,9 +43,11 @@ pub fn parse(text: &[u8]) -> Option<Vec<(Joint, Pipeline)>> {
             {
                 pipeline.negated ^= true;
             }
+            Token::Word(_) if written == b"!" && command.words.is_empty() => return None,
             Token::Word(word) => {
                 let word = word?;
-                let is_assignment = command.words.is_empty() && assignment(written).is_some();
+                let is_assignment =
+                    !lit_shell && command.words.is_empty() && assignment(written).is_some();
                 match assignment(word.text.as_bytes()).filter(|_| is_assignment) {
                     Some(change) => command.assignments.push(change),
                     None => command.words.push(word),
@@ -80,7 +85,7 @@ pub fn parse(text: &[u8]) -> Option<Vec<(Joint, Pipeline)>> {
         list.push((joint, pipeline));
     }
     list.iter()
-        .all(|(_, pipeline)| is_ours(pipeline))
+        .all(|(_, pipeline)| is_ours(pipeline, lit_shell))
         .then_some(list)
 }
 
@@ -147,7 +152,12 @@ pub fn names_own_descriptor(word: &OsStr) -> bool {
         .any(|part| word.as_bytes().contains_str(part))
 }
 
-fn is_ours(pipeline: &Pipeline) -> bool {
+fn is_ours(pipeline: &Pipeline, lit_shell: bool) -> bool {
+    let bash_only = if lit_shell {
+        BASH_ONLY_UNDER_LIT
+    } else {
+        BASH_ONLY
+    };
     pipeline.commands.iter().all(|command| {
         let at = command.prefixes(true).words;
         let Some((program, args)) = command.words[at..].split_first() else {
@@ -160,13 +170,17 @@ fn is_ours(pipeline: &Pipeline) -> bool {
         };
         match program.text.to_str() {
             Some("cd") => is_plain() && matches!(args, [folder] if is_folder(folder)),
+            Some("pushd") if lit_shell => {
+                is_plain() && matches!(args, [folder] if is_folder(folder))
+            }
+            Some("popd") if lit_shell => is_plain() && args.is_empty(),
             Some("export") => {
                 let assigns = |word: &Word| assignment(word.text.as_bytes()).is_some();
                 is_plain() && !args.is_empty() && args.iter().all(assigns)
             }
             Some(appends_to_variable) if appends_to_variable.contains("+=") => false,
             // Behind `not` or `env` a name is a program, in bash too.
-            Some(name) => at > 0 || !BASH_ONLY.split(' ').any(|word| word == name),
+            Some(name) => at > 0 || !bash_only.split(' ').any(|word| word == name),
             None => true,
         }
     })

@@ -15,6 +15,8 @@ pub type Change = (OsString, Option<OsString>);
 pub enum Inversion {
     Not,
     NotCrash,
+    /// `!` in lit's shell, where it negates one command.
+    Bang,
 }
 
 impl Inversion {
@@ -75,6 +77,7 @@ impl Command {
                     (inversion, next) = (Some(Inversion::NotCrash), next + 1);
                 }
                 Some(b"not") if not_is_ours => inversion = Some(Inversion::Not),
+                Some(b"!") => inversion = Some(Inversion::Bang),
                 // lit's own `env` also takes `-u` after an assignment.
                 Some(b"env") => loop {
                     if let (Some(b"-u"), Some(name)) = (word(next), word(next + 1)) {

@@ -60,6 +60,21 @@ impl Pipeline {
     }
 }
 
+impl Command {
+    /// Whether its standard error goes to a file.
+    pub fn saves_errors(&self) -> bool {
+        let mut is_file = [false; 2];
+        for redirect in &self.redirects {
+            match *redirect {
+                Redirect::Read(_) => {}
+                Redirect::Write { fd, .. } => is_file[fd - 1] = true,
+                Redirect::Copy { fd, of } => is_file[fd - 1] = is_file[of - 1],
+            }
+        }
+        is_file[1]
+    }
+}
+
 impl Word {
     pub fn plain(text: impl Into<OsString>) -> Word {
         Word {

@@ -15,7 +15,10 @@ pub enum Dialect {
     /// A backtick or `$` inside double quotes is plain text.
     Scrubber,
     /// lit's own shell expands nothing but `*` and `?`, and takes a line end as a blank.
-    Lit,
+    Lit {
+        /// Newer releases read `\$` inside double quotes as `$`.
+        escapes_dollar: bool,
+    },
 }
 
 /// For text that starts with a placeholder: its length, and the words that it stands for.
@@ -37,6 +40,7 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
     let mut out = Vec::with_capacity(rest.len() + 128);
     // The quotes, `$(` and backticks that are open, by the byte that will close each.
     let mut open: Vec<u8> = Vec::new();
+    let is_lit = matches!(dialect, Dialect::Lit { .. });
     while let Some(&byte) = rest.first() {
         let quote_mark = open.last().copied().filter(|mark| b"'\"".contains(mark));
         if let Some((length, words)) = lookup(rest) {
@@ -67,19 +71,17 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
                 continue;
             }
             (Some(_), b'\\') if lookup(&rest[1..]).is_some() => out.push(b'\\'),
-            (Some(_), b'\\') if dialect == Dialect::Lit && matches!(next, Some(b'$' | b'`')) => {
-                out.push(b'\\');
-            }
+            (Some(_), b'\\') if keeps_backslash(dialect, next) => out.push(b'\\'),
+            // lit takes the first character of a word as it is.
+            (None, b'\\') if is_lit && starts_word(&out) => out.push(b'\\'),
             (_, b'\\') => taken = rest.len().min(2),
             (Some(_), b'$' | b'`') if dialect != Dialect::Bash => out.push(b'\\'),
-            (None, b'\n' | b'\r') if dialect == Dialect::Lit => {
+            (None, b'\n' | b'\r') if is_lit => {
                 out.push(b' ');
                 rest = &rest[1..];
                 continue;
             }
-            (None, _) if dialect == Dialect::Lit && b"$`(){}[]#~".contains(&byte) => {
-                out.push(b'\\')
-            }
+            (None, _) if is_lit && b"$`(){}[]#~!".contains(&byte) => out.push(b'\\'),
             // An apostrophe in a comment opens no quote.
             (None, b'#') if starts_word(&out) => {
                 taken = rest.find_byte(b'\n').unwrap_or(rest.len());
@@ -102,8 +104,16 @@ pub fn fill_command(mut rest: &[u8], dialect: Dialect, lookup: Lookup) -> Result
         ));
     }
     // lit's shell lets the end of the line close a quote.
-    out.extend(open.last().filter(|_| dialect == Dialect::Lit));
+    out.extend(open.last().filter(|_| is_lit));
     Ok(out)
+}
+
+/// Whether a backslash inside double quotes is plain text, where bash would take it as an escape.
+fn keeps_backslash(dialect: Dialect, next: Option<u8>) -> bool {
+    let Dialect::Lit { escapes_dollar } = dialect else {
+        return false;
+    };
+    next == Some(b'`') || next == Some(b'$') && !escapes_dollar
 }
 
 fn starts_word(before: &[u8]) -> bool {

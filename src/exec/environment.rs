@@ -22,7 +22,9 @@ pub struct Environment {
     pub builtins: Option<PathBuf>,
     /// Equal for equal environments that many runs share; `None` for one that a test made.
     pub shared_as: Option<u64>,
-    found_programs: Mutex<HashMap<OsString, PathBuf>>,
+    /// So many of the last entries differ from test to test. A fork gets them after start-up.
+    pub late_variables: usize,
+    found_programs: Arc<Mutex<HashMap<OsString, PathBuf>>>,
 }
 
 impl Environment {
@@ -85,6 +87,38 @@ impl Environment {
         })
     }
 
+    /// With one test's values for variables that programs do not read before `main`. Tests that
+    /// set the same names go on sharing their fork servers.
+    pub fn with_late(self: &Arc<Self>, changes: &[(OsString, OsString)]) -> Arc<Environment> {
+        let set = changes
+            .iter()
+            .map(|(name, value)| (name.clone(), Some(value.clone())));
+        let changed = self.with(&set.collect::<Vec<_>>());
+        if changes.iter().any(|(name, _)| name == "PATH") {
+            return changed;
+        }
+        let mut own = match Arc::try_unwrap(changed) {
+            Ok(own) => own,
+            Err(unchanged) => return unchanged,
+        };
+        let is_late = |entry: &CString| {
+            let name = entry.as_bytes().split(|&byte| byte == b'=').next();
+            changes
+                .iter()
+                .any(|(late, _)| Some(late.as_bytes()) == name)
+        };
+        own.entries.sort_by_key(is_late);
+        own.late_variables = own.entries.iter().filter(|entry| is_late(entry)).count();
+        own.shared_as = self.shared_as.map(|shared| {
+            let mut hasher = DefaultHasher::new();
+            shared.hash(&mut hasher);
+            changes.iter().for_each(|(name, _)| name.hash(&mut hasher));
+            hasher.finish()
+        });
+        own.found_programs = Arc::clone(&self.found_programs);
+        Arc::new(own)
+    }
+
     fn of(variables: BTreeMap<OsString, OsString>) -> Environment {
         let entries = variables
             .iter()
@@ -99,7 +133,8 @@ impl Environment {
             path: Vec::new(),
             builtins: None,
             shared_as: None,
-            found_programs: Mutex::default(),
+            late_variables: 0,
+            found_programs: Arc::default(),
         }
     }
 

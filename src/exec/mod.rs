@@ -11,5 +11,7 @@ pub use process::{
     Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs,
     with_libraries,
 };
-pub use shell::{Culprit, End, Execution, Executor, StartError, builtins, run_helper};
+pub use shell::{
+    Culprit, End, Execution, Executor, StartError, builtins, real_file_check, run_helper,
+};
 pub use workspace::Workspace;

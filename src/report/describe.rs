@@ -237,6 +237,7 @@ fn what_it_did(culprit: &Culprit) -> String {
             let objection = match inversion {
                 None => "",
                 Some(Inversion::Not) => ", which `not` does not accept",
+                Some(Inversion::Bang) => ", which `!` does not accept",
                 Some(Inversion::NotCrash) => ", and `not --crash` wants a signal",
             };
             format!("{} {exit}{objection}", quoted(name))

@@ -7,7 +7,7 @@ use std::{io, thread};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, waitid};
 
 use super::family::{
-    PipeEnd, Role, {self},
+    Leftovers, PipeEnd, Role, {self},
 };
 use super::guardian::KillOrder;
 use super::platform::{
@@ -31,6 +31,8 @@ pub struct Child {
     own_pipes: Vec<PipeEnd>,
     /// The wait for a fork server that then did not serve it. The time limit does not count that.
     pub(super) held_up: Duration,
+    /// What it leaves running is killed at the end of its script, and not at its own.
+    spares_leftovers: bool,
 }
 
 enum Origin {
@@ -63,12 +65,18 @@ impl Child {
             origin: Some(origin),
             own_pipes: Vec::new(),
             held_up: Duration::ZERO,
+            spares_leftovers: false,
         }
     }
 
     pub fn between(mut self, input: Option<OwnedFd>, output: Option<io::PipeWriter>) -> Child {
         let ends = input.into_iter().chain(output.map(OwnedFd::from));
         self.own_pipes = ends.filter_map(|end| PipeEnd::of(end.as_fd())).collect();
+        self
+    }
+
+    pub fn leaving(mut self, leftovers: Option<&Leftovers>) -> Child {
+        self.spares_leftovers = leftovers.inspect(|own| own.add(self.pid)).is_some();
         self
     }
 
@@ -92,12 +100,16 @@ impl Child {
     /// Collects the process, and kills what it left. Whoever holds one of `pipes` is its own.
     pub(super) fn finish(&mut self, pipes: &dyn Fn() -> Vec<PipeEnd>) -> Option<(Exit, Usage)> {
         let ended = match self.origin.take()? {
+            Origin::Started { .. } if self.spares_leftovers => collect(self.pid),
             Origin::Started { .. } => reap(self.pid),
             Origin::Forked(forked) => forked.finish(self.pid),
         };
         family::dismiss(self.pid);
-        let pipes = || [&pipes()[..], &self.own_pipes].concat();
-        family::sweep(Some(self.pid), &pipes);
+        let pipes = || match self.spares_leftovers {
+            true => self.own_pipes.clone(),
+            false => [&pipes()[..], &self.own_pipes].concat(),
+        };
+        family::sweep(&[self.pid], &pipes);
         Some(ended)
     }
 }
@@ -112,6 +124,10 @@ impl Drop for Child {
 /// Kills the process's group while its number cannot be reused, and then collects the process.
 pub(super) fn reap(pid: Pid) -> (Exit, Usage) {
     _ = rustix::process::kill_process_group(pid, Signal::KILL);
+    collect(pid)
+}
+
+fn collect(pid: Pid) -> (Exit, Usage) {
     let mut status = libc::SIGKILL;
     // SAFETY: `rusage` is plain integers, and `wait4` writes only to the two locals.
     let usage = unsafe {

@@ -1,10 +1,13 @@
 //! Every process that we started, and the orphans that they leave.
 //!
 //! A command's children die with its process group. One that left the group is handed to us by
-//! the system when its parent ends, and is killed here.
+//! the system when its parent ends, and is killed here. In a script of several lines, both wait
+//! for the end of the script.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::os::fd::BorrowedFd;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, Mutex, RwLock};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -55,6 +58,35 @@ struct Member {
 static MEMBERS: LazyLock<Mutex<HashMap<Pid, Member>>> = LazyLock::new(Mutex::default);
 /// Shared by the threads that have started a process and not yet enrolled it.
 static STARTING: RwLock<()> = RwLock::new(());
+
+/// The scripts whose leftovers are spared, by number: when each began, and its commands' sessions.
+static SPARING: Mutex<BTreeMap<u64, (u64, Vec<Pid>)>> = Mutex::new(BTreeMap::new());
+
+/// While it exists, what a script's commands leave running lives on.
+pub struct Leftovers(u64);
+
+impl Leftovers {
+    /// `None` on a system that does not hand us orphans, where we could not find them later.
+    pub fn spare() -> Option<Leftovers> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let (number, began) = (NEXT.fetch_add(1, Relaxed), platform::ticks_now()?);
+        SPARING.lock().unwrap().insert(number, (began, Vec::new()));
+        Some(Leftovers(number))
+    }
+
+    pub(super) fn add(&self, command: Pid) {
+        if let Some((_, sessions)) = SPARING.lock().unwrap().get_mut(&self.0) {
+            sessions.push(command);
+        }
+    }
+}
+
+impl Drop for Leftovers {
+    fn drop(&mut self) {
+        let script = SPARING.lock().unwrap().remove(&self.0);
+        sweep(&script.unwrap_or_default().1, &Vec::new);
+    }
+}
 
 /// Starts a process and enrols it, so that no sweep meets its orphans before it is known.
 pub fn start(role: Role, start: impl FnOnce() -> io::Result<Pid>) -> io::Result<Pid> {
@@ -109,9 +141,9 @@ fn orphans() -> Vec<Pid> {
     children
 }
 
-/// Kills and collects the orphans that no running command can own. `ended` is the command that
-/// has just ended, and `pipes` are the ends that it alone was still using.
-pub fn sweep(ended: Option<Pid>, pipes: &dyn Fn() -> Vec<PipeEnd>) {
+/// Kills and collects the orphans that no running command can own. `ended` are the commands that
+/// have just ended, and `pipes` are the ends that they alone were still using.
+pub fn sweep(ended: &[Pid], pipes: &dyn Fn() -> Vec<PipeEnd>) {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     if orphans().is_empty() {
         return;
@@ -135,7 +167,7 @@ pub fn sweep(ended: Option<Pid>, pipes: &dyn Fn() -> Vec<PipeEnd>) {
 }
 
 /// Whether the orphan is dead or dying, and so may leave more.
-fn deal_with(orphan: Pid, ended: Option<Pid>, pipes: &[PipeEnd]) -> bool {
+fn deal_with(orphan: Pid, ended: &[Pid], pipes: &[PipeEnd]) -> bool {
     let role = role_of(orphan);
     if role.is_some_and(|role| role != Role::SparedOrphan) {
         return false;
@@ -159,7 +191,7 @@ fn deal_with(orphan: Pid, ended: Option<Pid>, pipes: &[PipeEnd]) -> bool {
     }
 }
 
-fn is_abandoned(orphan: Pid, session: Option<Pid>, ended: Option<Pid>, pipes: &[PipeEnd]) -> bool {
+fn is_abandoned(orphan: Pid, session: Option<Pid>, ended: &[Pid], pipes: &[PipeEnd]) -> bool {
     let running: Vec<Pid> = (MEMBERS.lock().unwrap().iter())
         .filter(|(_, member)| member.role == Role::Command)
         .map(|(&pid, _)| pid)
@@ -170,7 +202,15 @@ fn is_abandoned(orphan: Pid, session: Option<Pid>, ended: Option<Pid>, pipes: &[
     // A command with no start time has just been collected, and will sweep for itself.
     let born = platform::start_ticks(orphan);
     let could_be_its_ancestor = |command: Pid| platform::start_ticks(command) <= born;
-    ended.is_some() && session == ended
-        || platform::holds_pipe(orphan, pipes)
-        || !running.into_iter().any(could_be_its_ancestor)
+    if platform::holds_pipe(orphan, pipes) {
+        return true;
+    }
+    let is_among = |sessions: &[Pid]| session.is_some_and(|session| sessions.contains(&session));
+    let sparing = SPARING.lock().unwrap();
+    if sparing.values().any(|(_, sessions)| is_among(sessions)) {
+        return false;
+    }
+    is_among(ended)
+        || !sparing.values().any(|&(began, _)| Some(began) <= born)
+            && !running.into_iter().any(could_be_its_ancestor)
 }

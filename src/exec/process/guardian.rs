@@ -94,7 +94,7 @@ impl Guardian {
 
 impl Drop for Guardian {
     fn drop(&mut self) {
-        family::sweep(None, &Vec::new);
+        family::sweep(&[], &Vec::new);
         _ = kill_process(self.pid, Signal::KILL);
         child::reap(self.pid);
     }

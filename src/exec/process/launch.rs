@@ -14,6 +14,9 @@ pub struct Launch<'a> {
     pub environment: &'a [CString],
     /// Identifies an environment that many commands share. Only those are worth a fork server.
     pub shared_as: Option<u64>,
+    /// So many of the last entries of `environment` are not part of what is shared.
+    #[cfg_attr(not(linux_glibc), expect(dead_code))]
+    pub late_variables: usize,
     pub cwd: &'a Path,
     pub streams: [BorrowedFd<'a>; 3],
 }

@@ -57,7 +57,7 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        family::sweep(None, &Vec::new);
+        family::sweep(&[], &Vec::new);
     }
 }
 

@@ -19,7 +19,7 @@ mod platform;
 pub use capture::{Capture, Captured};
 pub use child::Child;
 pub use exit::{Exit, Usage};
-pub use family::has_orphans;
+pub use family::{Leftovers, has_orphans};
 pub use guardian::Guardian;
 pub use launch::{Forking, Launch};
 pub use launcher::Launcher;

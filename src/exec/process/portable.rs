@@ -57,6 +57,10 @@ pub fn start_ticks(_: Pid) -> Option<u64> {
     None
 }
 
+pub fn ticks_now() -> Option<u64> {
+    None
+}
+
 pub fn holders(_: &[PipeEnd]) -> Vec<Pid> {
     Vec::new()
 }

@@ -62,7 +62,7 @@ impl Supervisor<'_, '_> {
             if ticked {
                 next_tick = Instant::now() + TICK;
                 // Tells the guardian of children that have detached themselves meanwhile.
-                family::sweep(None, &Vec::new);
+                family::sweep(&[], &Vec::new);
             }
             let halt = if !self.is_running() {
                 None

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use itertools::Itertools;
 
 use super::end::Culprit;
-use crate::command::Inversion;
+use crate::command::{Inversion, Script};
 use crate::exec::process::Exit;
 use crate::filecheck::FailedCheck;
 
@@ -18,10 +18,12 @@ pub struct Ended<'a> {
     pub failed_check: Option<FailedCheck>,
 }
 
-/// The exit of `not` or `not --crash`, for a program that ended in this way.
-pub fn inverted(inversion: Inversion, exit: Exit) -> Exit {
+/// The exit of `not`, `not --crash` or `!`, for a program that ended in this way. LLVM's `not` takes
+/// 126 and 127 for a failure to start. lit's shell knows that the program did start.
+pub fn inverted(inversion: Inversion, exit: Exit, lit_shell: bool) -> Exit {
     match (inversion, exit) {
-        _ if exit.is_failure_to_start() => exit,
+        (Inversion::Bang, _) => Exit::Code((exit == Exit::SUCCESS).into()),
+        _ if exit.is_failure_to_start() && !lit_shell => exit,
         (Inversion::Not, Exit::Code(code)) => Exit::Code((code == 0).into()),
         (Inversion::NotCrash, Exit::Signal(_)) => Exit::SUCCESS,
         _ => Exit::Code(1),
@@ -29,11 +31,13 @@ pub fn inverted(inversion: Inversion, exit: Exit) -> Exit {
 }
 
 /// The pipeline's exit, and the stage that is to blame for it, with its position.
-pub fn decide(stages: Vec<Ended>, pipefail: bool) -> (Exit, Option<(usize, Culprit)>) {
-    let first_judged = if pipefail { 0 } else { stages.len() - 1 };
+pub fn decide(stages: Vec<Ended>, script: &Script) -> (Exit, Option<(usize, Culprit)>) {
+    let first_judged = if script.pipefail { 0 } else { stages.len() - 1 };
     let exit_of = |stage: &Ended| {
         let inversions = stage.inversions.iter().rev();
-        inversions.fold(stage.exit, |exit, &inversion| inverted(inversion, exit))
+        inversions.fold(stage.exit, |exit, &inversion| {
+            inverted(inversion, exit, script.lit_shell)
+        })
     };
     let failed = (first_judged..stages.len()).map(|at| (at, exit_of(&stages[at])));
     let failed = failed

@@ -1,7 +1,7 @@
 //! Commands that run inside our own process. They share one signature and one table.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{
     Read, {self},
 };
@@ -13,7 +13,7 @@ use std::process::Command;
 use bstr::ByteSlice;
 
 use super::blame::inverted;
-use crate::command::{Inversion, names_own_descriptor};
+use crate::command::{Inversion, Script, names_own_descriptor};
 use crate::exec::environment::Environment;
 use crate::exec::process::Exit;
 use crate::filecheck::{
@@ -23,7 +23,7 @@ use crate::limits::FILE_BYTES;
 use crate::text::{counted, decoder, read_text, visible};
 
 /// The names that are also put on `PATH`, as links to our binary, for commands that bash runs.
-pub const PROGRAMS: [&str; 4] = ["FileCheck", "not", "count", "regress"];
+pub const PROGRAMS: [&str; 5] = ["FileCheck", "not", "!", "count", "regress"];
 
 pub struct Call<'a> {
     pub args: &'a [OsString],
@@ -39,7 +39,7 @@ pub struct Call<'a> {
 pub type Builtin = fn(Call) -> Verdict;
 
 /// `starts_pipeline` says that no command writes to this one, so it need not read its input.
-pub(super) fn find(words: &[OsString], starts_pipeline: bool, llvm_tools: bool) -> Option<Builtin> {
+pub(super) fn find(words: &[OsString], starts_pipeline: bool, script: &Script) -> Option<Builtin> {
     let (name, args) = words.split_first()?;
     // Its `/dev/stdin` is not ours, and reading a device can be ended only by a signal.
     let is_device = |arg: &OsString| {
@@ -53,9 +53,14 @@ pub(super) fn find(words: &[OsString], starts_pipeline: bool, llvm_tools: bool) 
     let has_options = args
         .first()
         .is_some_and(|first| first.as_bytes().starts_with(b"-"));
+    let has_other_option = |known| {
+        args.iter()
+            .any(|arg| arg != known && arg.as_bytes().starts_with(b"-"))
+    };
     Some(match name.to_str()? {
-        "FileCheck" if llvm_tools && !needs_a_process() => file_check,
-        "count" if llvm_tools => count,
+        "FileCheck" if script.builtins && !needs_a_process() => file_check,
+        "count" if script.builtins => count,
+        "mkdir" if script.lit_shell && !has_other_option("-p") => mkdir,
         ":" => |_| reply(0, ""),
         "true" if starts_pipeline => |_| reply(0, ""),
         "false" if starts_pipeline => |_| reply(1, ""),
@@ -77,6 +82,28 @@ fn echo(call: Call) -> Verdict {
         stdout: [call.args.join(" ".as_ref()).as_bytes(), b"\n"].concat(),
         ..reply(0, "")
     }
+}
+
+/// As in lit's shell, a folder that exists is no error.
+fn mkdir(call: Call) -> Verdict {
+    let (options, names): (Vec<_>, Vec<_>) = call.args.iter().partition(|arg| *arg == "-p");
+    if names.is_empty() {
+        return reply(1, "mkdir: give a folder to make\n");
+    }
+    let mut complaints = String::new();
+    for name in names {
+        let folder = call.cwd.join(name);
+        let made = fs::DirBuilder::new()
+            .recursive(!options.is_empty())
+            .create(&folder);
+        if let Some(error) = made.err().filter(|_| !folder.is_dir()) {
+            complaints += &format!(
+                "mkdir: cannot make `{}`: {error}\n",
+                visible(name.as_bytes())
+            );
+        }
+    }
+    reply((!complaints.is_empty()).into(), &complaints)
 }
 
 /// The checks may come from a pipe, as in `FileCheck <(echo CHECK: done)`, or be `/dev/null`.
@@ -125,10 +152,18 @@ pub fn count(call: Call) -> Verdict {
 
 /// `not` as a program of its own. In a command that we run it is a prefix instead.
 pub fn not(call: Call) -> Verdict {
-    let (inversion, words) = match call.args {
-        [crash, rest @ ..] if crash == "--crash" => (Inversion::NotCrash, rest),
-        all => (Inversion::Not, all),
-    };
+    match call.args {
+        [crash, rest @ ..] if crash == "--crash" => run_inverted(Inversion::NotCrash, rest, &call),
+        all => run_inverted(Inversion::Not, all, &call),
+    }
+}
+
+/// The `!` of lit's shell, in a line that bash runs.
+pub fn bang(call: Call) -> Verdict {
+    run_inverted(Inversion::Bang, call.args, &call)
+}
+
+fn run_inverted(inversion: Inversion, words: &[OsString], call: &Call) -> Verdict {
     let Some((program, args)) = words.split_first() else {
         return reply(1, "not: give a command to run\n");
     };
@@ -144,7 +179,7 @@ pub fn not(call: Call) -> Verdict {
         Ok(exit @ Exit::Signal(_)) if inversion == Inversion::Not => {
             reply(1, &format!("not: `{name}` {exit}\n"))
         }
-        Ok(exit) => reply(inverted(inversion, exit).number() as u8, ""),
+        Ok(exit) => reply(inverted(inversion, exit, false).number() as u8, ""),
         Err(error) => reply(126, &format!("not: cannot start `{name}`: {error}\n")),
     }
 }

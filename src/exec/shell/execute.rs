@@ -1,5 +1,6 @@
 //! Running a script, line by line.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
@@ -9,10 +10,10 @@ use std::sync::Arc;
 
 use super::end::{Culprit, End, Execution};
 use super::state::{Executor, Shell};
-use super::{bash, pipeline};
+use super::{bash, pipeline, read_file};
 use crate::command::{Joint, Pipeline, Script, assignment};
 use crate::exec::environment::Environment;
-use crate::exec::process::{Capture, Captured, Exit};
+use crate::exec::process::{Capture, Captured, Exit, Leftovers};
 use crate::paths::anchored;
 
 impl Executor<'_> {
@@ -28,6 +29,10 @@ impl Executor<'_> {
             script,
             executor: self,
             cwd: cwd.clone(),
+            earlier_folders: Vec::new(),
+            leftovers: (script.lines.len() > 1 || script.lit_shell)
+                .then(Leftovers::spare)
+                .flatten(),
             environment: Arc::clone(&environment),
             stdin: stdin.map(Captured::into_input).transpose()?.map(File::from),
             stdout: Capture::new()?,
@@ -90,10 +95,27 @@ impl Shell<'_, '_> {
             return Ok(End::Halted(halt));
         }
         self.culprit = None;
+        let pipeline = &match self.script.lit_shell {
+            true => match read_file::filled(pipeline, &self.cwd) {
+                Ok(filled) => filled,
+                Err(error) => return Ok(End::NotStarted(error)),
+            },
+            false => Cow::Borrowed(pipeline),
+        };
         let words = &pipeline.commands[0].words;
         let args = words[1..].iter().map(|word| &word.text);
         let end = match words[0].text.to_str() {
             Some("cd") if words.len() == 2 => self.change_folder(&words[1].text),
+            Some("pushd") if words.len() == 2 => {
+                self.earlier_folders.push(self.cwd.clone());
+                self.change_folder(&words[1].text)
+            }
+            Some("popd") => {
+                let earlier = self.earlier_folders.pop();
+                let exit = Exit::Code(earlier.is_none().into());
+                self.cwd = earlier.unwrap_or_else(|| self.cwd.clone());
+                End::Exited(exit)
+            }
             Some("export") => {
                 let changes: Vec<_> = args.filter_map(|arg| assignment(arg.as_bytes())).collect();
                 self.environment = self.environment.with(&changes);

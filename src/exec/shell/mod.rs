@@ -8,6 +8,8 @@ mod execute;
 mod glob;
 mod helper;
 mod pipeline;
+mod read_file;
+pub mod real_file_check;
 mod redirect;
 mod state;
 

@@ -21,7 +21,7 @@ use super::builtins::{
 use super::end::{End, StartError};
 use super::redirect::{Sink, Streams, null};
 use super::state::Shell;
-use super::{blame, glob};
+use super::{blame, glob, real_file_check};
 use crate::command::{Command, Inversion, Pipeline};
 use crate::exec::environment::Environment;
 use crate::exec::process::{Capture, Captured, Exit, Halt, Launch, supervise};
@@ -69,7 +69,7 @@ pub(super) fn run(shell: &mut Shell, pipeline: &Pipeline) -> io::Result<End> {
 fn run_stages(shell: &mut Shell, pipeline: &Pipeline) -> Result<Exit, Abort> {
     let commands = pipeline.commands.iter().enumerate();
     let stages: Vec<Stage> = commands
-        .map(|(at, command)| stage(shell, command, at))
+        .map(|(at, command)| stage(shell, command, at, at + 1 == pipeline.commands.len()))
         .try_collect()?;
     let is_program = |stage: &Stage| matches!(stage.action, Action::Program(_));
     // What the last stretch wrote. The first one reads the script's own input instead.
@@ -90,7 +90,7 @@ fn run_stages(shell: &mut Shell, pipeline: &Pipeline) -> Result<Exit, Abort> {
             failed_check: failed_check.take(),
         }));
     }
-    let (exit, culprit) = blame::decide(ended, shell.script.pipefail);
+    let (exit, culprit) = blame::decide(ended, shell.script);
     shell.culprit = culprit;
     Ok(exit)
 }
@@ -99,17 +99,29 @@ fn stage<'c>(
     shell: &Shell,
     command: &'c Command,
     position: usize,
+    is_last: bool,
 ) -> Result<Stage<'c>, StartError> {
-    let prefixes = command.prefixes(shell.script.builtins);
-    let expand = |word| glob::expand(word, &shell.cwd);
+    let prefixes = command.prefixes(shell.script.not_is_ours());
+    let expand = |word| glob::expand(word, &shell.cwd, shell.script.lit_shell);
     let words: Vec<OsString> = command.words[prefixes.words..]
         .iter()
         .flat_map(expand)
         .collect();
     let environment = shell.environment.with(&prefixes.changes);
-    let action = match builtins::find(&words, position == 0, shell.script.builtins) {
-        Some(builtin) => Action::Builtin(builtin),
-        None => match environment.find_program(&words[0], &shell.cwd) {
+    // A test that reads FileCheck's messages expects LLVM's words.
+    let real_file_check = (shell.script.builtins && words[0] == "FileCheck")
+        .then(|| match is_last && !command.saves_errors() {
+            true => real_file_check::for_unknown_option(&words[1..], &environment),
+            false => real_file_check::find(&environment),
+        })
+        .flatten();
+    let action = match (
+        real_file_check,
+        builtins::find(&words, position == 0, shell.script),
+    ) {
+        (Some(program), _) => Action::Program(program),
+        (None, Some(builtin)) => Action::Builtin(builtin),
+        (None, None) => match environment.find_program(&words[0], &shell.cwd) {
             Some(program) => Action::Program(program),
             None => return Err(StartError::NotFound(words[0].clone())),
         },
@@ -214,6 +226,7 @@ fn run_programs(
             words: &stage.words,
             environment: stage.environment.entries(),
             shared_as: stage.environment.shared_as,
+            late_variables: stage.environment.late_variables,
             cwd: &shell.cwd,
             streams: [stdin.map_or_else(null, Ok)?, stdout, stderr],
         };
@@ -225,7 +238,8 @@ fn run_programs(
             program: stage.words[0].clone(),
             error: error.to_string(),
         };
-        children.push(child.map_err(refused)?.between(input, writer));
+        let child = child.map_err(refused)?.between(input, writer);
+        children.push(child.leaving(shell.leftovers.as_ref()));
     }
 
     let mut captures = vec![&mut shell.stdout, &mut shell.stderr];

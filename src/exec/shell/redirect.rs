@@ -59,7 +59,7 @@ impl Streams {
 }
 
 fn open(file: &Word, cwd: &Path, options: &mut OpenOptions) -> Result<File, StartError> {
-    let [path] = &glob::expand(file, cwd)[..] else {
+    let [path] = &glob::expand(file, cwd, false)[..] else {
         return Err(StartError::AmbiguousRedirection(file.text.clone()));
     };
     // A named pipe must not block us, where no time limit could end the wait.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::end::Culprit;
 use crate::command::Script;
 use crate::exec::environment::Environment;
-use crate::exec::process::{Capture, Forking, Launcher, Limits, Usage};
+use crate::exec::process::{Capture, Forking, Launcher, Leftovers, Limits, Usage};
 
 /// Runs the scripts of one run.
 pub struct Executor<'a> {
@@ -26,6 +26,10 @@ pub(super) struct Shell<'s, 'a> {
     pub script: &'s Script,
     pub executor: &'s mut Executor<'a>,
     pub cwd: PathBuf,
+    /// What `pushd` has saved.
+    pub earlier_folders: Vec<PathBuf>,
+    /// Set when what one command leaves running may serve a later one.
+    pub leftovers: Option<Leftovers>,
     pub environment: Arc<Environment>,
     /// Its commands share it, so each reads what those before it have left.
     pub stdin: Option<File>,

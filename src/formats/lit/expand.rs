@@ -90,7 +90,9 @@ fn command(
         }
     }
     let dialect = if settings.keys.lit.shell == Some(ShellKind::Lit) {
-        Dialect::Lit
+        Dialect::Lit {
+            escapes_dollar: false,
+        }
     } else {
         Dialect::Bash
     };

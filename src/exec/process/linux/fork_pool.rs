@@ -1,7 +1,7 @@
 //! The fork servers of each program. They are started as commands need them.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -90,9 +90,12 @@ impl ForkServers {
 }
 
 fn request(launch: &Launch) -> Option<Vec<u8>> {
+    let late = &launch.environment[launch.environment.len() - launch.late_variables..];
     let mut request = Vec::new();
     for word in [launch.cwd.as_os_str()]
         .into_iter()
+        .chain(late.iter().map(|entry| OsStr::from_bytes(entry.as_bytes())))
+        .chain([OsStr::new("")])
         .chain(launch.words.iter().map(|w| &**w))
     {
         if word.as_bytes().contains(&0) {

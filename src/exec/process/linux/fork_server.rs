@@ -58,9 +58,10 @@ impl Server {
         drop(feed);
         let folder = tempfile::tempdir()?;
         let preload = CString::new(format!("LD_PRELOAD=/proc/self/fd/{LIBRARY_FD}"))?;
+        let shared = &launch.environment[..launch.environment.len() - launch.late_variables];
         let held = Launch {
             words: &launch.words[..1],
-            environment: &[launch.environment, &[preload]].concat(),
+            environment: &[shared, &[preload]].concat(),
             cwd: folder.path(),
             streams: [input.as_fd(), sink.as_fd(), sink.as_fd()],
             ..*launch

@@ -15,6 +15,7 @@ use std::os::fd::OwnedFd;
 pub use fork_pool::{ForkServers, Forked};
 pub use procfs::{
     adopted, descendants, holders, holds_pipe, resident_bytes_of_tree, session, start_ticks,
+    ticks_now,
 };
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open, set_child_subreaper};
 pub use spawn::spawn;

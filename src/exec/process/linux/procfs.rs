@@ -86,6 +86,13 @@ pub fn start_ticks(pid: Pid) -> Option<u64> {
     stat_field(pid, 22)
 }
 
+/// The present, on the clock of [`start_ticks`].
+pub fn ticks_now() -> Option<u64> {
+    let now = rustix::time::clock_gettime(rustix::time::ClockId::Boottime);
+    let rate = rustix::param::clock_ticks_per_second();
+    Some(now.tv_sec as u64 * rate + now.tv_nsec as u64 * rate / 1_000_000_000)
+}
+
 /// Whether a process or one of its descendants has one of these ends open.
 pub fn holds_pipe(pid: Pid, ends: &[PipeEnd]) -> bool {
     !ends.is_empty() && (descendants(pid).into_iter().chain([pid])).any(|pid| has_open(pid, ends))
