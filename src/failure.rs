@@ -68,6 +68,8 @@ pub enum Cause {
     MissingFile(PathBuf),
     UnwantedFile(PathBuf),
     UnexpectedPass,
+    /// lit ran the test, and gave it this status.
+    Reported(Status),
     ForkDisagrees {
         forked: Status,
         normal: Status,

@@ -150,6 +150,9 @@ pub struct RunOutcome {
     /// A fork server spared it the program's start-up, so its figures are lower.
     #[serde(default)]
     pub forked: bool,
+    /// How often it was tried again after failing.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub retries: u32,
     /// Why the run was skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -221,4 +224,8 @@ pub enum SectionKind {
 
 fn is_false(value: &bool) -> bool {
     !value
+}
+
+fn is_zero(value: &u32) -> bool {
+    *value == 0
 }

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use crate::command::Script;
 use crate::exec::{Environment, Exit};
+use crate::outcome::Status;
 use crate::text::{Pattern, Problem, Source, Span};
 
 #[derive(Debug, Default)]
@@ -59,6 +60,10 @@ pub struct Run {
     pub args: String,
     /// The folder to make for it, when it uses one.
     pub scratch: Option<PathBuf>,
+    /// A folder that must exist, and that is neither cleared nor removed.
+    pub output_folder: Option<PathBuf>,
+    /// When its step is another harness: the status that each of its exit statuses reports.
+    pub reported: &'static [(i32, Status)],
     pub environment: Arc<Environment>,
     pub steps: Vec<Step>,
     pub options: Arc<RunOptions>,

@@ -26,6 +26,8 @@ pub struct RunVerdict {
     pub log: Vec<Excerpt>,
     /// Each step that ran to its end, when those were asked for.
     pub observed: Vec<Observed>,
+    /// How often it was tried again after failing.
+    pub retries: u32,
     pub seconds: f64,
     pub usage: Usage,
 }

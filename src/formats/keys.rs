@@ -22,6 +22,7 @@ impl Entry for Keys {
     fn update(&mut self, stronger: &Keys) {
         self.common.update(&stronger.common);
         self.lit.update(&stronger.lit);
+        self.lit.change_lists(&mut self.common);
         self.recipe.update(&stronger.recipe);
     }
 }

@@ -19,6 +19,8 @@ use crate::text::Problem;
 pub struct RunBuilder<'a> {
     pub test: &'a TestFile<'a>,
     pub tester: &'a Tester,
+    /// Holds `%t` in place of the scratch folder. Other tests share it, so it is never cleared.
+    pub output_folder: Option<PathBuf>,
     scratch: PathBuf,
     uses_scratch: Cell<bool>,
     is_wrapped: Cell<bool>,
@@ -44,6 +46,7 @@ impl<'a> RunBuilder<'a> {
                 0 => test.scratch.clone(),
                 _ => suffixed(&test.scratch, &format!(".{number}")),
             },
+            output_folder: None,
             uses_scratch: Cell::new(false),
             is_wrapped: Cell::new(false),
             label: command::join(&distinct),
@@ -83,11 +86,16 @@ impl<'a> RunBuilder<'a> {
     /// The path that `%s`, `%S`, `%t` or `%T` stands for.
     pub fn path_of(&self, letter: u8) -> Option<PathBuf> {
         let test = &self.test.source.path;
+        let output = || {
+            self.output_folder
+                .as_deref()
+                .unwrap_or_else(|| self.scratch())
+        };
         match letter {
             b's' => Some(test.clone()),
             b'S' => Some(self.test.folder().to_owned()),
-            b't' => Some(suffixed(&self.scratch().join(test.file_name()?), ".tmp")),
-            b'T' => Some(self.scratch().to_owned()),
+            b't' => Some(suffixed(&output().join(test.file_name()?), ".tmp")),
+            b'T' => Some(output().to_owned()),
             _ => None,
         }
     }
@@ -212,6 +220,8 @@ impl<'a> RunBuilder<'a> {
             is_wrapped: self.is_wrapped.get(),
             timeout: self.test.settings.timeout_for(own_timeout),
             scratch: self.uses_scratch.get().then_some(self.scratch),
+            output_folder: self.output_folder,
+            reported: &[],
             args: self.label,
             steps,
         })

@@ -132,7 +132,13 @@ impl Settings {
             home: around.home.to_owned(),
             args: [common.args.0.clone(), more_args.unwrap_or_default()].concat(),
             environment: environment(&common.env).0,
-            substitutions: substitutions::in_order(common),
+            substitutions: substitutions::in_order(
+                common,
+                binary
+                    .as_deref()
+                    .map(Path::new)
+                    .filter(|path| around.traits.calls_binary_by_name && path.is_absolute()),
+            ),
             testers: testers.into_iter().map(tester).collect(),
             timeout_is_forced: around.timeout_is_forced,
             binary,

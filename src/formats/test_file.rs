@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::features::{Features, Probes};
+use super::lit::handed::Handed;
 use super::settings::Settings;
 use crate::paths::parent;
 use crate::text::Source;
@@ -18,6 +19,8 @@ pub struct TestFile<'a> {
     /// The scratch folder of its first run. The others get a number after that name.
     pub scratch: PathBuf,
     pub probes: &'a Probes,
+    /// Set for a test that only lit can run. Its source is then not read.
+    pub handed: Option<&'a Handed>,
 }
 
 impl TestFile<'_> {

@@ -6,7 +6,7 @@ mod parallel;
 mod testers;
 mod values;
 
-pub use common::{CommonKeys, FeatureProbe, Typos};
+pub use common::{CommonKeys, FeatureProbe, RegexSubstitution, Typos};
 pub(crate) use group::key_group;
 pub use group::{Entry, KeyGroup, Layer, key_name, switched_on};
 pub use testers::{Condition, TesterCommand, TesterKeys};

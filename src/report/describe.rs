@@ -38,6 +38,7 @@ pub fn outcome_of(plan: &Plan, verdict: &Verdict, base: &Path) -> Outcome {
         cpu_seconds: rounded(result.usage.cpu_seconds),
         peak_bytes: result.usage.peak_bytes,
         forked: result.usage.forked,
+        retries: result.retries,
         reason: result.skip.as_ref().map(skip_reason),
         failures: explained(&result.failures),
         log: result.log.iter().map(section).collect(),
@@ -203,6 +204,7 @@ fn message(failure: &Failure) -> String {
             "this test passes now; take it out from under `xfail` in levels.yaml".to_owned()
         }
         Cause::UnexpectedPass => "this test passes now; remove the XFAIL line".to_owned(),
+        Cause::Reported(status) => format!("lit ran this test, and reports `{status}`"),
         Cause::ForkDisagrees { forked, normal } => {
             format!(
                 "a forked start ended in {forked} and a normal start in {normal}; --no-fork starts every program normally"

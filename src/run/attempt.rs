@@ -4,12 +4,13 @@ use std::time::Instant;
 
 use bstr::ByteSlice;
 
-use super::commands::{Commands, Stop};
+use super::commands::{Commands, Stop, rerun};
 use super::judge::{Evidence, unexpected_crash_sign};
-use crate::exec::{Captured, Executor, Exit, Workspace};
+use crate::exec::{Captured, Execution, Executor, Exit, Workspace};
 use crate::failure::{Cause, Excerpt, Failure, Printed};
 use crate::outcome::Status;
-use crate::plan::{ExitRule, Expectation, Run, Skip, Step, TextExpectation};
+use crate::plan::{ExitRule, Expectation, Run, Skip, Step, Stream, TextExpectation};
+use crate::text::excerpt;
 use crate::verdict::{Observed, RunVerdict, SkipReason};
 
 pub struct Attempt<'a> {
@@ -57,6 +58,9 @@ impl<'a> Attempt<'a> {
         if let Some(scratch) = &run.scratch {
             workspace.make_scratch(scratch)?;
         }
+        run.output_folder
+            .iter()
+            .try_for_each(std::fs::create_dir_all)?;
         for step in &run.steps {
             self.step(step)?;
             let is_about_text = |failure: &Failure| {
@@ -95,6 +99,13 @@ impl<'a> Attempt<'a> {
             .find_map(|skip| skip_reason(skip, exit, &streams))
         {
             return Err(Stop::Skip(reason));
+        }
+        if let Some(&(_, status)) = run
+            .reported
+            .iter()
+            .find(|(code, _)| exit == Exit::Code(*code))
+        {
+            return Err(reported(status, step, &execution, &streams));
         }
         let may_have_crashed =
             self.observes || exit != Exit::SUCCESS || step.exit.rule == ExitRule::Any;
@@ -143,6 +154,22 @@ impl<'a> Attempt<'a> {
         }
         Ok(())
     }
+}
+
+/// What another harness has made of the test.
+fn reported(status: Status, step: &Step, execution: &Execution, streams: &[Vec<u8>; 2]) -> Stop {
+    if status == Status::Skip {
+        return Stop::Skip(SkipReason::Printed(excerpt(streams[0].trim_ascii(), 1)));
+    }
+    let output = Stream::BOTH.into_iter().zip(streams);
+    let failure = Failure {
+        output: output
+            .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
+            .collect(),
+        rerun: Some(rerun(&step.script, execution, None)),
+        ..Cause::Reported(status).at(None)
+    };
+    Stop::Failed(status, Box::new(failure))
 }
 
 fn skip_reason(skip: &Skip, exit: Exit, streams: &[Vec<u8>; 2]) -> Option<SkipReason> {

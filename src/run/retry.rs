@@ -44,6 +44,7 @@ pub fn retried(
             Status::Skip => result,
             _ => next,
         };
+        result.retries = number;
     }
     Some(result)
 }

@@ -55,7 +55,8 @@ impl<'a> Runner<'a> {
             policy.retries.max(plan.retries)
         };
         let mut verdict = Verdict {
-            retries_allowed: retries > 0,
+            // A harness that reports `flaky` has made retries of its own.
+            retries_allowed: retries > 0 || plan.runs.iter().any(|run| !run.reported.is_empty()),
             ..Verdict::default()
         };
         if self.stop.is_cancelled() {

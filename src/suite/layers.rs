@@ -1,5 +1,6 @@
 //! A suite: where its tests lie, and the layers of keys that apply to them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -7,6 +8,8 @@ use globset::GlobSet;
 
 use super::document::SuiteSection;
 use super::presets;
+use crate::formats::lit::bridge::Described;
+use crate::formats::lit::handed::Handed;
 use crate::formats::{Format, Keys};
 use crate::keys::{CommonKeys, Entry, Globs};
 use crate::paths::anchored;
@@ -18,6 +21,8 @@ pub struct Suite {
     pub list: Option<PathBuf>,
     /// The file names that may be its list, when none is given.
     pub find_list: Vec<String>,
+    /// The tests that only lit can run, by their paths from the root.
+    pub handed: BTreeMap<PathBuf, Handed>,
     /// Weakest first: the presets with their overrides, the top of the file, the suite's own
     /// keys, and its overrides.
     layers: Vec<Layer>,
@@ -38,9 +43,23 @@ struct Layer {
 pub struct Scope(Vec<usize>);
 
 impl Suite {
-    pub(super) fn new(name: &str, own: &SuiteSection, top: &Keys, home: &Path) -> Result<Suite> {
+    /// What lit has `described` counts as the last of the presets.
+    pub(super) fn new(
+        name: &str,
+        own: &SuiteSection,
+        described: Option<Described<SuiteSection>>,
+        top: &Keys,
+        home: &Path,
+    ) -> Result<Suite> {
         let (mut layers, mut whole) = (Vec::new(), SuiteSection::default());
-        for preset in presets::chain(own.own.preset.as_deref())? {
+        let (from_lit, handed) = described.map(|suite| (suite.section, suite.handed)).unzip();
+        let preset = [Some(own), from_lit.as_ref()]
+            .into_iter()
+            .find_map(|section| section?.own.preset.clone());
+        for preset in presets::chain(preset.as_deref())?
+            .into_iter()
+            .chain(from_lit)
+        {
             layers.push(Layer {
                 matching: None,
                 keys: preset.keys.clone(),
@@ -89,6 +108,11 @@ impl Suite {
             format,
             list: whole.list.map(|list| anchored(&root, list)),
             find_list: whole.find_list.unwrap_or_default(),
+            handed: handed
+                .into_iter()
+                .flatten()
+                .map(|test| (test.relative.clone(), test))
+                .collect(),
             root,
             globs: GlobSet::new(globs)?,
             glob_layers,
