@@ -129,9 +129,7 @@ pub fn main() -> u8 {
     if called_as == "lit" || called_as == "llvm-lit" {
         args.insert(1, "lit".into());
     }
-    let done =
-        lit::add_options_from_environment(&mut args).and_then(|()| dispatch(Cli::parse_from(args)));
-    match done {
+    match dispatch(Cli::parse_from(args)) {
         Ok(status) => status,
         Err(error)
             if error
@@ -163,6 +161,7 @@ pub fn main() -> u8 {
 fn dispatch(cli: Cli) -> Result<u8> {
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => guarded(|| run::main(args)),
+        Command::Lit(args) if args.is_for_one_test() => lit::main(args),
         Command::Lit(args) => guarded(|| lit::main(args)),
         Command::Explain(args) => guarded(|| explain::main(args)),
         Command::Add(args) => guarded(|| add::main(args)),

@@ -1,6 +1,5 @@
 //! One invocation, from its request to its summary.
 
-use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -8,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::batch::Batch;
-use super::delegated::hand_to_lit;
 use super::recording::Recording;
 use super::request::Request;
 use super::resume::{Fingerprint, library_path};
@@ -18,7 +16,6 @@ use crate::exec::Workspace;
 use crate::exec::interrupt::Interrupted;
 use crate::paths::anchored;
 use crate::report::Outputs;
-use crate::report::merge::identity;
 use crate::run::{Runner, Scheduler};
 use crate::suite::{Config, Origin, Planner, Shard, check_programs, is_test};
 use crate::text::{counted, visible_path};
@@ -64,10 +61,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     chosen.put_in_order(&planner, &request.changed);
     check_programs(&planner, &chosen.tests)?;
 
-    let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
-    let done: HashSet<_> = carried.iter().map(identity).collect();
-    handed.retain(|outcome| !done.contains(&identity(outcome)));
-    let tests = chosen.tests.len() + carried.len() + handed.len();
+    let tests = chosen.tests.len() + carried.len();
     if tests == 0 && !chosen.may_be_empty {
         bail!("{}", chosen.why_empty);
     }
@@ -94,9 +88,7 @@ pub fn run(request: &Request) -> Result<Ended> {
             .iter()
             .try_for_each(|outcome| summary.record(outcome, &mut reports))?;
         let mut all = Both(&mut recording, &mut reports);
-        handed
-            .iter()
-            .try_for_each(|outcome| summary.record(outcome, &mut all))?;
+
         let batch = Batch {
             planner: &planner,
             runner: &runner,

@@ -2,16 +2,17 @@
 
 mod batch;
 mod choose;
-mod delegated;
 mod invocation;
 mod recording;
 mod request;
 mod resume;
 mod slurm;
+mod stand_in;
 mod watch;
 
 pub use choose::seconds_in_reports;
 pub use invocation::run;
 pub use request::{Request, Slurm};
 pub use slurm::run_task;
+pub use stand_in::stand_in;
 pub use watch::watch;

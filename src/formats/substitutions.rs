@@ -1,11 +1,13 @@
 //! A suite's substitutions, applied one after another as lit applies them.
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
-use regex::Regex;
+use regex::{Captures, Regex};
 
+use crate::command::quote;
 use crate::keys::CommonKeys;
 use crate::limits::COMMAND_BYTES;
 use crate::text::Pattern;
@@ -33,10 +35,17 @@ impl Substitution {
 }
 
 /// The keys `substitutions` and `regex-substitutions`, in the order in which they apply.
-pub fn in_order(keys: &CommonKeys) -> Vec<Substitution> {
-    let value_of = |text: &String| match keys.builtins {
-        Some(true) => with_builtin_tools(text),
-        _ => text.clone(),
+/// `binary` takes the place of any program of its name that they give by a path.
+pub fn in_order(keys: &CommonKeys, binary: Option<&Path>) -> Vec<Substitution> {
+    let value_of = |text: &String, is_template: bool| {
+        let text = binary.map_or_else(
+            || text.clone(),
+            |binary| with_binary(text, binary, is_template),
+        );
+        match keys.builtins {
+            Some(true) => with_builtin_tools(&text),
+            _ => text,
+        }
     };
     // In the order written, except that `%cc_flags` must go before the `%cc` that it holds.
     let mut names: Vec<&String> = Vec::new();
@@ -46,7 +55,7 @@ pub fn in_order(keys: &CommonKeys) -> Vec<Substitution> {
     }
     let texts = names.into_iter().map(|name| Substitution::Text {
         name: name.clone(),
-        value: value_of(&keys.substitutions[name]).into(),
+        value: value_of(&keys.substitutions[name], false).into(),
     });
     let regexes = keys
         .regex_substitutions
@@ -54,9 +63,35 @@ pub fn in_order(keys: &CommonKeys) -> Vec<Substitution> {
         .flat_map(|pairs| pairs.iter());
     let regexes = regexes.map(|(pattern, template)| Substitution::Regex {
         pattern: Arc::clone(&pattern.value),
-        template: value_of(template),
+        template: value_of(template, true),
     });
     texts.chain(regexes).collect()
+}
+
+fn with_binary(text: &str, binary: &Path, is_template: bool) -> String {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?-u)(^|[ '"=(|])(/(?u:[^ '"|)])+)"#).expect("it is valid"));
+    let replace = |groups: &Captures| {
+        let (before, path) = (&groups[1], Path::new(&groups[2]));
+        if path.file_name() != binary.file_name() || path.is_dir() {
+            return groups[0].to_owned();
+        }
+        let mark = if matches!(before, "'" | "\"") {
+            before
+        } else {
+            ""
+        };
+        let word = match quote(binary) {
+            plain if binary == Path::new(&*plain) => plain.into_owned(),
+            quoted => format!("{mark}{quoted}{mark}"),
+        };
+        let backslash = if is_template { r"\\" } else { r"\" };
+        format!(
+            "{before}{}",
+            word.replace('%', "%%").replace('\\', backslash)
+        )
+    };
+    PATH.replace_all(text, replace).into_owned()
 }
 
 /// A lit configuration names FileCheck, `not` and `count` by path. Ours stand in for them.

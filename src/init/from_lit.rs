@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::new_config::NewConfig;
 use super::survey::Tree;
-use crate::formats::lit::bridge;
+use crate::formats::lit::bridge::{Described, Question};
 use crate::paths::{name_of, relative};
-use crate::suite::{Document, Options};
+use crate::suite::{Document, Options, SuiteSection, lit_for};
 use crate::text::counted;
 
 /// Returns the folders whose tests are thereby taken care of.
@@ -22,8 +22,13 @@ pub fn add_suites(new: &mut NewConfig, tree: &Tree, options: &Options) -> Result
     if folders.is_empty() {
         return Ok(Vec::new());
     }
-    match bridge::ask(&folders, &options.lit_params) {
-        Ok(answer) => add_document(new, tree.folder, answer.document),
+    let question = Question {
+        paths: &folders,
+        params: &options.lit_params,
+        ..Question::default()
+    };
+    match lit_for(&folders)?.ask(&question) {
+        Ok(answer) => add_document(new, tree.folder, document_of(answer.suites)),
         Err(error) if folders == [tree.folder] => Err(error),
         // It may be waiting for a build, and the RUN lines speak for themselves.
         Err(_) => {
@@ -35,17 +40,39 @@ pub fn add_suites(new: &mut NewConfig, tree: &Tree, options: &Options) -> Result
     }
 }
 
+fn document_of(suites: Vec<Described<SuiteSection>>) -> Document {
+    let mut document = Document::default();
+    for mut suite in suites {
+        for folder in &suite.handed_folders {
+            document
+                .own
+                .hand_to_lit
+                .get_or_insert_default()
+                .push(name_of(folder));
+        }
+        while document.own.suites.contains_key(&suite.name) {
+            suite.name.push('+');
+        }
+        if !suite.is_all_handed {
+            document.own.suites.insert(suite.name, suite.section);
+        }
+    }
+    document
+}
+
 fn add_document(
     new: &mut NewConfig,
     folder: &Path,
     mut document: Document,
 ) -> Result<Vec<PathBuf>> {
     let mut taken = Vec::new();
-    let roots = document
-        .own
-        .suites
-        .values_mut()
-        .filter_map(|suite| suite.own.root.as_mut());
+    let roots = document.own.suites.values_mut().flat_map(|suite| {
+        suite
+            .own
+            .root
+            .iter_mut()
+            .chain(&mut suite.keys.lit.exec_root)
+    });
     for path in roots.chain(document.own.hand_to_lit.iter_mut().flatten()) {
         taken.push(PathBuf::from(&path));
         *path = name_of(&relative(folder, Path::new(path)));

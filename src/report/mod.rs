@@ -4,6 +4,7 @@ pub mod compare;
 mod describe;
 mod diff;
 mod failure;
+mod for_lit;
 mod github;
 mod html;
 mod json;
@@ -19,6 +20,7 @@ mod wording;
 
 pub use describe::outcome_of;
 pub use failure::render_failure;
+pub use for_lit::ForLit;
 pub use outputs::{Outputs, Reports, create};
 pub use plan::describe_plan;
 pub use terminal::Verbosity;

@@ -34,10 +34,6 @@ impl Config {
     pub fn name_of(&self, path: &Path) -> String {
         name_of(&relative(&self.base, path))
     }
-    /// Whether it came from a lit configuration, which is asked about the given paths alone.
-    pub fn is_lit(&self) -> bool {
-        self.file.as_deref().is_some_and(super::locate::is_lit_file)
-    }
 }
 
 #[derive(Default)]

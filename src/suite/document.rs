@@ -35,7 +35,7 @@ key_group! {
         levels: Option<BTreeMap<u32, Section<LevelKeys>>>,
         /// The suites, by name.
         suites: IndexMap<String, SuiteSection>,
-        /// Folders that are run by the installed lit, whose results join ours.
+        /// Folders whose tests the installed lit runs for us.
         hand_to_lit: Option<Vec<String>>,
     }
 }
@@ -53,6 +53,8 @@ key_group! {
     SuiteKeys {
         /// The settings to start from: smtlib, cvc4, cvc5, lit, llvm or csharp.
         preset: Option<String>,
+        /// A folder with a lit configuration, from this file. lit is asked about it on every run.
+        lit: Option<String>,
         /// How tests say what they expect.
         format: Option<Format>,
         /// The suite's folder, from this file.

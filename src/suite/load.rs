@@ -9,13 +9,13 @@ use itertools::Itertools;
 
 use super::config::Level;
 use super::document::{Section, SuiteSection};
+use super::from_lit::{self, Descriptions};
 use super::lists::find_list;
 use super::locate::{FILE_NAME, is_lit_file, nearest};
 use super::{Config, Document, Options, Suite, yaml};
-use crate::formats::lit::bridge;
-use crate::formats::lit::bridge::LIT_FILES;
+use crate::formats::lit::bridge::{Described, LIT_FILES, Question};
 use crate::keys::Globs;
-use crate::paths::{anchored, real, shortened};
+use crate::paths::{anchored, parent, real, shortened};
 use crate::text::{did_you_mean, read_text, visible_path};
 
 const HOW_TO_START: &str = "there is no levels.yaml or lit configuration here or above. To start:
@@ -33,8 +33,6 @@ const BUDGET_SECONDS: [u64; 4] = [1, 5, 10, 100];
 pub enum Origin {
     /// The nearest `levels.yaml`, or else the nearest lit configuration.
     Nearest,
-    /// The other way round.
-    NearestLit,
     File(PathBuf),
     /// No file: one suite, from `--preset` and `--run`.
     Options {
@@ -50,12 +48,8 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
     let file = match origin {
         Origin::Options { preset, run } => return from_options(preset, run, &cwd, paths, options),
         Origin::File(file) => anchored(&cwd, file),
-        Origin::Nearest | Origin::NearestLit => {
-            let mut kinds = [&[FILE_NAME][..], LIT_FILES];
-            if matches!(origin, Origin::NearestLit) {
-                kinds.reverse();
-            }
-            let found = kinds
+        Origin::Nearest => {
+            let found = [&[FILE_NAME][..], LIT_FILES]
                 .iter()
                 .find_map(|names| nearest(names, start, &cwd).transpose());
             let file = found.ok_or_else(|| anyhow!(HOW_TO_START))??;
@@ -70,34 +64,57 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
     let home = file.parent().unwrap_or(&cwd).to_owned();
     let name = visible_path(&shortened(&cwd, &file)).into_owned();
     if is_lit_file(&file) {
-        let answer = bridge::ask(
-            if paths.is_empty() {
-                std::slice::from_ref(&home)
-            } else {
-                paths
-            },
-            &options.lit_params,
-        )?;
-        let config = build(&answer.document, &home, options).context(name)?;
-        let paths = if paths.is_empty() {
-            Vec::new()
-        } else {
-            answer.paths
-        };
+        let whole = std::slice::from_ref(&home);
+        let answer = from_lit::ask(&Question {
+            paths: if paths.is_empty() { whole } else { paths },
+            params: &options.lit_params,
+            ..Question::default()
+        })?;
+        // Our own files go to the build folder, also when the tests were named in the source tree.
+        let file = answer.config_map.get(&file).unwrap_or(&file);
+        let config = of_lit_suites(answer.suites, parent(file), options).context(name)?;
         return Ok(Config {
-            file: Some(file),
-            base: answer.base,
-            paths,
+            file: Some(file.clone()),
+            paths: if paths.is_empty() {
+                Vec::new()
+            } else {
+                answer.sources
+            },
             ..config
         });
     }
     let text = read_text(&file).with_context(|| format!("cannot read {name}"))?;
-    let config = build(&yaml::parse(&text, &name)?, &home, options).context(name)?;
+    let (mut document, mut paths) = (yaml::parse(&text, &name)?, paths.to_vec());
+    let config = from_lit::complete(&mut document, &home, &mut paths, options)
+        .and_then(|descriptions| build(&document, descriptions, &home, options))
+        .context(name)?;
     let paths = paths.iter().map(|path| within(&config, path)).collect();
     Ok(Config {
         file: Some(file),
         paths,
         ..config
+    })
+}
+
+/// These suites, in this order. The names of tests start at the root of the first.
+pub fn of_lit_suites(
+    suites: Vec<Described<SuiteSection>>,
+    home: &Path,
+    options: &Options,
+) -> Result<Config> {
+    let root = suites
+        .first()
+        .and_then(|suite| suite.section.own.root.clone());
+    let (mut document, mut descriptions) = Default::default();
+    from_lit::add(
+        suites,
+        &SuiteSection::default(),
+        &mut document,
+        &mut descriptions,
+    );
+    Ok(Config {
+        base: anchored(home, root.unwrap_or_default()),
+        ..build(&document, descriptions, home, options)?
     })
 }
 
@@ -144,7 +161,7 @@ fn from_options(
     let name = preset.clone().unwrap_or_else(|| "run".to_owned());
     let mut document = Document::default();
     document.own.suites.insert(name, section);
-    let mut config = build(&document, cwd, options)?;
+    let mut config = build(&document, Descriptions::new(), cwd, options)?;
 
     // The root is the folder of the suite's list, or else the lowest one that holds every path.
     let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
@@ -165,13 +182,18 @@ fn from_options(
     Ok(config)
 }
 
-fn build(document: &Document, home: &Path, options: &Options) -> Result<Config> {
+fn build(
+    document: &Document,
+    mut descriptions: Descriptions,
+    home: &Path,
+    options: &Options,
+) -> Result<Config> {
     let Document {
         own: document,
         keys: top,
     } = document;
     let names = || document.suites.keys().map(String::as_str);
-    if names().next().is_none() && document.hand_to_lit.is_none() {
+    if names().next().is_none() {
         bail!("it names no suite; add `suites:`, or let `regress init` write a new file");
     }
     if let Some(unknown) = options
@@ -188,7 +210,8 @@ fn build(document: &Document, home: &Path, options: &Options) -> Result<Config> 
     let suites: Vec<Suite> = (document.suites.iter())
         .filter(|(name, _)| options.suites.is_empty() || options.suites.contains(name))
         .map(|(name, own)| {
-            Suite::new(name, own, top, home).with_context(|| format!("suite `{name}`"))
+            Suite::new(name, own, descriptions.remove(name), top, home)
+                .with_context(|| format!("suite `{name}`"))
         })
         .try_collect()?;
 
@@ -252,11 +275,6 @@ fn build(document: &Document, home: &Path, options: &Options) -> Result<Config> 
         }
     }
 
-    let handed = document
-        .hand_to_lit
-        .iter()
-        .flatten()
-        .filter(|_| options.suites.is_empty());
     Ok(Config {
         file: None,
         home: home.to_owned(),
@@ -264,7 +282,12 @@ fn build(document: &Document, home: &Path, options: &Options) -> Result<Config> 
         default_level: document.default_level.unwrap_or(1),
         levels,
         suites,
-        handed_to_lit: handed.map(|folder| anchored(home, folder)).collect(),
+        handed_to_lit: document
+            .hand_to_lit
+            .iter()
+            .flatten()
+            .map(|folder| anchored(home, folder))
+            .collect(),
         paths: Vec::new(),
         takes_any_named_file: false,
         options: options.clone(),

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::command::quote;
-use crate::formats::lit::bridge::LIT_FILES;
+use crate::formats::lit::bridge::{Bridge, LIT_FILES};
+use crate::formats::lit::installed::BUILD_LAUNCHERS;
 
 pub const FILE_NAME: &str = "levels.yaml";
 
@@ -45,6 +46,17 @@ pub fn nearest(names: &[&str], start: &Path, cwd: &Path) -> Result<Option<PathBu
         }
     }
     Ok(Some(file))
+}
+
+/// The installed lit. A build's own comes first, since it knows where each source folder is built.
+pub fn lit_for(paths: &[PathBuf]) -> Result<Bridge> {
+    let cwd = std::env::current_dir()?;
+    let starts = paths.iter().take(1).chain([&cwd]);
+    let find = |name, start| nearest(&[name], start, &cwd).ok()?;
+    let launcher = BUILD_LAUNCHERS
+        .iter()
+        .find_map(|name| starts.clone().find_map(|start| find(name, start)));
+    Bridge::new(launcher)
 }
 
 /// The folder whose `.regress/` belongs to the current folder, without reading any configuration.

@@ -3,6 +3,7 @@
 mod config;
 mod discover;
 mod document;
+mod from_lit;
 mod layers;
 mod lists;
 mod load;
@@ -18,11 +19,11 @@ pub use discover::{
     Found, Shard, Test, Wanted, discover, is_included, is_test, level_of_folder, list_of,
     visible_files,
 };
-pub use document::Document;
+pub use document::{Document, SuiteSection};
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
-pub use load::{Origin, load};
-pub use locate::{FILE_NAME, home_of};
+pub use load::{Origin, load, of_lit_suites};
+pub use locate::{FILE_NAME, home_of, lit_for};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
 pub use presets::{NAMES as PRESETS, Sign, signs};

@@ -75,7 +75,14 @@ impl<'a> Planner<'a> {
         if let Some(problem) = &test.problem {
             return Err(Problem::clone(problem));
         }
-        let source = Source::read(&test.path(self.config), &test.name)?;
+        let path = test.path(self.config);
+        let source = match self.config.suites[test.suite]
+            .handed
+            .contains_key(&test.relative)
+        {
+            true => Source::new(&path, &test.name, Vec::new()),
+            false => Source::read(&path, &test.name)?,
+        };
         let number = self.tests_read.fetch_add(1, Relaxed);
         Ok(TestFile {
             scratch: self.workspace.scratch().join(number.to_string()),
@@ -92,6 +99,7 @@ impl<'a> Planner<'a> {
             settings: self.settings(test),
             scratch: PathBuf::new(),
             probes: &self.probes,
+            handed: self.config.suites[test.suite].handed.get(&test.relative),
         }
     }
 

@@ -110,9 +110,11 @@ fn stage<'c>(
     let environment = shell.environment.with(&prefixes.changes);
     // A test that reads FileCheck's messages expects LLVM's words.
     let real_file_check = (shell.script.builtins && words[0] == "FileCheck")
-        .then(|| match is_last && !command.saves_errors() {
-            true => real_file_check::for_unknown_option(&words[1..], &environment),
-            false => real_file_check::find(&environment),
+        .then(|| {
+            let is_read = !is_last || command.saves_errors();
+            real_file_check::named(&environment)
+                .filter(|_| is_read)
+                .or_else(|| real_file_check::for_unknown_option(&words[1..], &environment))
         })
         .flatten();
     let action = match (

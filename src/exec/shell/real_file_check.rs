@@ -9,12 +9,16 @@ use crate::command::split;
 use crate::exec::environment::{Environment, is_executable};
 use crate::filecheck::has_unknown_option;
 
-/// The one that `REGRESS_FILECHECK` names, or else the first on `PATH` that is no link to regress.
-pub fn find(environment: &Environment) -> Option<PathBuf> {
-    let named = environment.get("REGRESS_FILECHECK").map(PathBuf::from);
+/// The one that a lit configuration gives.
+pub fn named(environment: &Environment) -> Option<PathBuf> {
+    environment.get("REGRESS_FILECHECK").map(PathBuf::from)
+}
+
+/// That, or else the first on `PATH` that is not a link to regress.
+fn find(environment: &Environment) -> Option<PathBuf> {
     let on_path = env::split_paths(environment.get("PATH")?).map(|folder| folder.join("FileCheck"));
     let own = env::current_exe().ok()?;
-    named.into_iter().chain(on_path).find(|path| {
+    named(environment).into_iter().chain(on_path).find(|path| {
         let is_other = |file: PathBuf| file.file_name() != own.file_name();
         path.is_absolute() && is_executable(path) && path.canonicalize().is_ok_and(is_other)
     })

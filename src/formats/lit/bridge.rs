@@ -1,22 +1,47 @@
-//! Asking the installed lit about a suite. Its configuration is Python, so only lit can read it.
+//! Working with the installed lit. A suite's configuration is Python, so only lit can read it.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-use bstr::ByteSlice;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use crate::exec::{End, Environment, Exit, run_helper};
+use super::handed::{Handed, Origin};
+use super::installed;
+use crate::exec::{End, Environment, run_helper};
 use crate::text::excerpt;
 
 /// The names of a lit configuration. Those that a build writes come first.
 pub const LIT_FILES: &[&str] = &["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
-const BRIDGE: &str = include_str!("bridge.py");
+pub const NO_PYTHON: &str = "cannot run python3. A lit configuration needs Python: install it, or write a levels.yaml with `preset: lit`";
+
+macro_rules! modules {
+    ($($name:literal),*) => { [$($name, include_str!(concat!("python/", $name, ".py"))),*] };
+}
+/// Names and sources, each after those that it imports.
+const MODULES: [&str; 10] = modules!(
+    "regress_keys",
+    "regress_handed",
+    "regress_survey",
+    "regress_stand_in",
+    "regress_bridge"
+);
 /// Takes the current folder off the path first: it may hold a test named `json.py` or `lit`.
-const STARTER: &str = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
-/// We have read these ourselves, and lit must not apply them again.
+const STARTER: &str = "import sys
+sys.path[:] = filter(None, sys.path)
+while sys.argv[1].startswith('regress_'):
+    name = sys.argv.pop(1)
+    sys.modules[name] = module = type(sys)(name)
+    exec(compile(sys.argv.pop(1), name, 'exec'), vars(module))
+module.main()";
+/// These are for a run by lit, and must not apply when we only ask it something.
 const OPTION_VARIABLES: [&str; 5] = [
     "LIT_OPTS",
     "LIT_FILTER",
@@ -25,121 +50,130 @@ const OPTION_VARIABLES: [&str; 5] = [
     "LIT_RUN_SHARD",
 ];
 
-#[derive(Deserialize)]
-pub struct Answer<D> {
-    /// The suites as `levels.yaml` would give them.
-    pub document: D,
-    /// The folder of the first suite's tests.
-    pub base: PathBuf,
-    /// The paths that were asked about, moved from a build folder to where the tests lie.
-    pub paths: Vec<PathBuf>,
+#[derive(Default)]
+pub struct Question<'a> {
+    pub paths: &'a [PathBuf],
+    /// The `NAME=VALUE`s for the configuration.
+    pub params: &'a [String],
+    /// Only what has to do with these paths is wanted, unless there are none.
+    pub within: &'a [PathBuf],
+    /// lit is to run all of these tests, whatever their format.
+    pub hands_all: bool,
 }
 
-/// `params` are the `NAME=VALUE`s for the configuration.
-pub fn ask<D: serde::de::DeserializeOwned>(
-    paths: &[PathBuf],
-    params: &[String],
-) -> Result<Answer<D>> {
-    let answer = tempfile::NamedTempFile::with_prefix("regress-")?;
-    let (_, said) = call(
-        Some(answer.path()),
-        paths.iter().map(Into::into).collect(),
-        params,
-    )?;
-    let text = fs::read(answer.path())?;
-    if text.is_empty() {
-        bail!(
-            "lit could not read the configuration:\n{}",
-            excerpt(&said, 30)
-        );
+#[derive(Deserialize)]
+pub struct Answer<S> {
+    pub suites: Vec<Described<S>>,
+    /// The paths that were asked about, moved from a build folder to where the tests lie.
+    pub sources: Vec<PathBuf>,
+    /// Those of `within` that have to do with these suites.
+    pub used: Vec<PathBuf>,
+    /// The build's configuration for each one in the source tree.
+    pub config_map: HashMap<PathBuf, PathBuf>,
+}
+
+#[derive(Deserialize)]
+pub struct Described<S> {
+    pub name: String,
+    /// The suite as `levels.yaml` would give it.
+    pub section: S,
+    pub handed: Vec<Handed>,
+    /// The topmost folders of those tests, by paths that lit can find them by.
+    pub handed_folders: Vec<PathBuf>,
+    pub is_all_handed: bool,
+}
+
+pub struct Bridge(Arc<Origin>);
+
+impl Bridge {
+    pub fn new(build_launcher: Option<PathBuf>) -> Result<Bridge> {
+        Ok(Bridge(Arc::new(Origin {
+            launcher: installed::launcher(build_launcher),
+            folder: TempDir::with_prefix("regress-")?,
+        })))
     }
-    serde_json::from_slice(&text)
+
+    pub fn ask<S: DeserializeOwned>(self, question: &Question) -> Result<Answer<S>> {
+        let task = json!({
+            "kind": "describe",
+            "folder": serde_json::to_value(self.0.folder.path())?,
+            "params": question.params,
+            "within": serde_json::to_value(question.within)?,
+            "hands_all": question.hands_all,
+        });
+        let mut words = words(self.0.launcher.as_deref(), task)?;
+        words.extend(
+            question
+                .params
+                .iter()
+                .map(|param| format!("--param={param}").into()),
+        );
+        words.extend(question.paths.iter().map(Into::into));
+        let environment =
+            Environment::inherited().with(&OPTION_VARIABLES.map(|name| (name.into(), None)));
+        let mut execution = run_helper(&words, &environment, &env::current_dir()?, None)?;
+        match execution.end {
+            End::Exited(_) => {}
+            End::Halted(_) => bail!("lit was stopped before it had finished"),
+            End::NotStarted(_) => bail!(NO_PYTHON),
+        }
+        let Ok(text) = fs::read(self.0.folder.path().join("answer")) else {
+            let said = [execution.stdout.ends()?, execution.stderr.ends()?].concat();
+            bail!(
+                "lit could not read the configuration:\n{}",
+                excerpt(&said, 30)
+            );
+        };
+        let mut answer: Answer<S> = read(&text)?;
+        self.adopt(&mut answer.suites);
+        Ok(answer)
+    }
+
+    /// lit with these arguments, set up to send its tests to whoever is at its standard input.
+    pub fn stand_in(&self, args: &[OsString]) -> Result<Command> {
+        let task =
+            json!({ "kind": "stand-in", "folder": serde_json::to_value(self.0.folder.path())? });
+        Ok(command(&words(self.0.launcher.as_deref(), task)?, args))
+    }
+
+    /// Keeps what lit has saved for as long as one of its tests may still be run.
+    pub fn adopt<S>(&self, suites: &mut [Described<S>]) {
+        for test in suites.iter_mut().flat_map(|suite| &mut suite.handed) {
+            test.origin = Some(Arc::clone(&self.0));
+        }
+    }
+}
+
+pub fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    serde_json::from_slice(json)
         .context("the lit configuration holds something that regress cannot use")
 }
 
-/// Runs lit itself, to the end, and returns how it exited and what it printed.
-pub fn run(args: Vec<OsString>, params: &[String]) -> Result<(Exit, Vec<u8>)> {
-    call(None, args, params)
-}
-
-fn call(answer: Option<&Path>, args: Vec<OsString>, params: &[String]) -> Result<(Exit, Vec<u8>)> {
-    let launchers = launchers();
-    // lit may live in a virtual environment, which its first line then names.
-    let first_line = launchers
-        .first()
-        .and_then(|launcher| fs::read(launcher).ok())
-        .unwrap_or_default();
-    let interpreter = first_line
-        .lines()
-        .next()
-        .and_then(|line| line.strip_prefix(b"#!")?.trim().to_path().ok());
-    let python = interpreter
-        .filter(|path| path.is_file())
-        .unwrap_or(Path::new("python3"));
-    // -B keeps caches out of the tree.
-    let mut words: Vec<OsString> = vec![python.into()];
-    words.extend(["-B", "-c", STARTER, BRIDGE].map(Into::into));
-    words.extend([
-        answer.unwrap_or(Path::new("")).into(),
-        std::env::join_paths(launchers)?,
-    ]);
-    words.extend(params.iter().map(|param| format!("--param={param}").into()));
-    words.extend(args);
-    let environment =
-        Environment::inherited().with(&OPTION_VARIABLES.map(|name| (name.into(), None)));
-    let mut execution = run_helper(&words, &environment, &env::current_dir()?, None)?;
-    match execution.end {
-        End::Exited(exit) => Ok((
-            exit,
-            [execution.stdout.ends()?, execution.stderr.ends()?].concat(),
-        )),
-        End::Halted(_) => bail!("lit was stopped before it had finished"),
-        End::NotStarted(_) => bail!(
-            "cannot run python3. A lit configuration needs Python: install it, or write a levels.yaml with `preset: lit`"
-        ),
-    }
-}
-
-/// The Python scripts that start lit, best first: the one that `REGRESS_LIT` names, those on
-/// `PATH`, and those that come with an LLVM.
-fn launchers() -> Vec<PathBuf> {
-    let on_path = |name: &str| {
-        which::which_all(name)
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
+/// lit, set up to run one test. The arguments are those that a [`Handed`] test's plan gives.
+pub fn one_test(args: &[OsString]) -> Result<Command> {
+    let [binary, ticket, name, args @ ..] = args else {
+        bail!("this option is only for the commands that regress writes");
     };
-    let named = std::env::var_os("REGRESS_LIT").map(PathBuf::from);
-    let tools = ["FileCheck", "llvm-config"].into_iter().flat_map(on_path);
-    let prefixes =
-        tools.filter_map(|tool| Some(tool.canonicalize().ok()?.ancestors().nth(2)?.to_owned()));
-    let mut packaged: Vec<PathBuf> = fs::read_dir("/usr/lib")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    packaged.retain(|folder| folder.to_string_lossy().starts_with("/usr/lib/llvm-"));
-    packaged.sort_by(|a, b| b.cmp(a));
-    let with_llvm = prefixes
-        .chain(packaged)
-        .map(|prefix| prefix.join("build/utils/lit/lit.py"));
-    let all = named
-        .into_iter()
-        .chain(["llvm-lit", "lit"].into_iter().flat_map(on_path))
-        .chain(with_llvm);
-    all.filter(|launcher| is_python(launcher)).collect()
+    let [binary, ticket, name] = [binary, ticket, name].map(|word| word.to_string_lossy());
+    let task = json!({ "kind": "run", "binary": binary, "ticket": ticket, "name": name });
+    let mut command = command(&words(installed::launcher(None).as_deref(), task)?, args);
+    for name in OPTION_VARIABLES {
+        command.env_remove(name);
+    }
+    Ok(command)
 }
 
-/// This also tells lit from a link to our own binary.
-fn is_python(script: &Path) -> bool {
-    let mut start = [0; 256];
-    let read =
-        fs::File::open(script).and_then(|mut file| std::io::Read::read(&mut file, &mut start));
-    read.is_ok()
-        && start.starts_with(b"#!")
-        && start
-            .lines()
-            .next()
-            .is_some_and(|l| l.contains_str("python"))
+fn words(launcher: Option<&Path>, mut task: Value) -> Result<Vec<OsString>> {
+    task["launcher"] = serde_json::to_value(launcher)?;
+    // -B keeps caches out of the tree.
+    let mut words = vec![installed::python(launcher).into()];
+    words.extend(["-B", "-c", STARTER].iter().chain(&MODULES).map(Into::into));
+    words.push(task.to_string().into());
+    Ok(words)
+}
+
+fn command(words: &[OsString], args: &[OsString]) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).args(args);
+    command
 }

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::conditionals;
-use super::keys::ShellKind;
 use super::keywords::{Keywords, Statement};
 use crate::command::{
     Dialect, Line, {self},
@@ -27,11 +29,12 @@ pub fn lines(
 ) -> Result<Vec<Line>, Problem> {
     let settings = &builder.test.settings;
     let mut substitutions = Cow::Borrowed(&settings.substitutions[..]);
+    let lit_shell = settings.keys.lit.has_lit_shell();
     let (mut lines, mut budget) = (Vec::new(), Budget::default());
     for text in settings.keys.lit.preamble.iter().flatten() {
         let command =
             command(builder, text.as_bytes(), &substitutions, features).map_err(Problem::new)?;
-        lines.push(Line::parse(command, None));
+        lines.push(Line::parse_for(lit_shell, command, None));
     }
     for Statement {
         keyword,
@@ -42,7 +45,7 @@ pub fn lines(
         let done = match *keyword {
             "RUN:" => command(builder, text, &substitutions, features).and_then(|text| {
                 budget.spend(text.len() + 1)?;
-                lines.push(Line::parse(text, Some(span.clone())));
+                lines.push(Line::parse_for(lit_shell, text, Some(span.clone())));
                 Ok(())
             }),
             "DEFINE:" if substitutions.len() >= settings.substitutions.len() + DEFINITIONS => Err(
@@ -89,11 +92,12 @@ fn command(
             text = next;
         }
     }
-    let dialect = if settings.keys.lit.shell == Some(ShellKind::Lit) {
+    let dialect = if settings.keys.lit.has_lit_shell() {
         Dialect::Lit {
-            escapes_dollar: false,
+            escapes_dollar: settings.keys.lit.escapes_dollar == Some(true),
         }
     } else {
+        text = with_files_read_by_bash(text);
         Dialect::Bash
     };
     let lookup = |rest: &[u8]| {
@@ -108,6 +112,23 @@ fn command(
     )
 }
 
+/// `%{readfile:PATH}`. Bash would go on without the file, so the line also tests that it exists.
+fn with_files_read_by_bash(text: Vec<u8>) -> Vec<u8> {
+    static READ_FILE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)%\{readfile:((?:%\{[^}]*\}|[^}])*)\}").expect("it is valid")
+    });
+    if !text.contains_str("%{readfile:") {
+        return text;
+    }
+    let mut filled = READ_FILE
+        .replace_all(&text, &b"$$(cat $1)"[..])
+        .into_owned();
+    for groups in READ_FILE.captures_iter(&text) {
+        groups.expand(b" && test -e $1", &mut filled);
+    }
+    filled
+}
+
 /// lit's placeholders beyond those that all formats share.
 fn standard(builder: &RunBuilder, text: &[u8]) -> Option<(usize, OsString)> {
     let text = text.strip_prefix(b"%")?;
@@ -118,6 +139,7 @@ fn standard(builder: &RunBuilder, text: &[u8]) -> Option<(usize, OsString)> {
             let word = match name {
                 b"pathsep" => ":".into(),
                 b"fs-src-root" | b"fs-tmp-root" | b"fs-sep" => "/".into(),
+                b"s:stem" => builder.test.source.path.file_stem()?.into(),
                 b"t:stem" | b"s:basename" => builder.test.source.path.file_name()?.into(),
                 [letter, form @ ..] | [b'/', letter, form @ ..] if form == b":real" => {
                     real(&path(letter)?).into()

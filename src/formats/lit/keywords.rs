@@ -43,7 +43,7 @@ pub struct Keywords {
     pub(super) requires: Vec<Expression>,
     pub(super) unsupported: Vec<Expression>,
     pub(super) xfail: Vec<Expression>,
-    pub(super) retries: u32,
+    pub(super) retries: Option<u32>,
 }
 
 /// A `RUN:`, `DEFINE:` or `REDEFINE:`, with its continuation lines joined.
@@ -91,7 +91,7 @@ impl Keywords {
                 keyword => found.add_statement(keyword, with_line_numbers(value, line), span)?,
             }
         }
-        found.retries = retries.unwrap_or(0);
+        found.retries = retries;
 
         let unfinished = found
             .script

@@ -8,6 +8,8 @@ mod conditionals;
 mod expand;
 mod expression;
 mod front_end;
+pub mod handed;
+pub mod installed;
 mod ir_checks;
 pub(super) mod keys;
 mod keywords;

@@ -7,7 +7,7 @@ mod test;
 mod walk;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 pub use search::list_of;
@@ -38,17 +38,8 @@ pub fn discover(config: &Config, wanted: &Wanted) -> Result<Found> {
     for index in 0..config.suites.len() {
         claimed.extend(search::add_suite(config, index, &mut found)?);
     }
-    let is_handed = |path: &PathBuf| {
-        config
-            .handed_to_lit
-            .iter()
-            .any(|h| path.starts_with(h) || h.starts_with(path))
-    };
-    if let Some(stray) = config
-        .paths
-        .iter()
-        .find(|path| !claimed.contains(path) && !is_handed(path))
-    {
+
+    if let Some(stray) = config.paths.iter().find(|path| !claimed.contains(path)) {
         let shown = shortened(&std::env::current_dir()?, stray);
         let problem = if stray.exists() {
             "is in no suite; check each suite's `root`, `include` and `exclude`"
@@ -59,16 +50,14 @@ pub fn discover(config: &Config, wanted: &Wanted) -> Result<Found> {
     }
 
     let all = found.tests.len();
-    found
-        .tests
-        .retain(|test| wanted.passes_filters(config, test));
+    found.tests.retain(|test| wanted.passes_filters(test));
     let lowest = found.tests.iter().map(|test| test.level).min();
     found
         .tests
         .retain(|test| wanted.levels.contains(&test.level));
     found
         .unlisted
-        .retain(|test| wanted.levels.contains(&test.level) && wanted.passes_filters(config, test));
+        .retain(|test| wanted.levels.contains(&test.level) && wanted.passes_filters(test));
     for tests in [&mut found.tests, &mut found.unlisted] {
         tests
             .sort_unstable_by(|a, b| (a.level, a.suite, &a.name).cmp(&(b.level, b.suite, &b.name)));

@@ -79,8 +79,9 @@ pub fn add_suite<'c>(
     let (folders, mut files): (Vec<_>, Vec<_>) = starts
         .into_iter()
         .partition(|(start, _)| suite.root.join(start).is_dir());
-    files.retain(|(file, _)| search.add_named_file(file));
+    files.retain(|(file, _)| search.add_handed(file) || search.add_named_file(file));
     for (folder, _) in &folders {
+        search.add_handed(folder);
         search.add_folder(folder);
     }
     Ok(files
@@ -135,6 +136,16 @@ impl Search<'_> {
     fn add(&mut self, path: PathBuf, problem: Option<Problem>) {
         let test = self.test(path, problem);
         self.found.tests.extend(test);
+    }
+
+    /// Says whether there were any.
+    fn add_handed(&mut self, start: &Path) -> bool {
+        let suite = self.suite;
+        let tests = suite.handed.values().filter(|test| test.is_under(start));
+        tests
+            .map(|test| self.add(test.relative.clone(), None))
+            .count()
+            > 0
     }
 
     /// Says whether the file is this suite's.

@@ -3,8 +3,6 @@
 use regex::Regex;
 
 use super::test::Test;
-use crate::paths::name_of;
-use crate::suite::config::Config;
 
 /// Which of the tests under the configuration's paths are wanted.
 #[derive(Clone, Debug)]
@@ -12,8 +10,6 @@ pub struct Wanted {
     pub levels: std::ops::RangeInclusive<u32>,
     pub filter: Option<Regex>,
     pub filter_out: Option<Regex>,
-    /// lit matches its filters against `suite :: test`.
-    pub qualified_names: bool,
 }
 
 impl Wanted {
@@ -21,18 +17,10 @@ impl Wanted {
         levels: 0..=u32::MAX,
         filter: None,
         filter_out: None,
-        qualified_names: false,
     };
 
-    pub fn passes_filters(&self, config: &Config, test: &Test) -> bool {
-        let is_match = |regex: &Regex| match self.qualified_names {
-            true => regex.is_match(&format!(
-                "{} :: {}",
-                config.suites[test.suite].name,
-                name_of(&test.relative)
-            )),
-            false => regex.is_match(&test.name),
-        };
+    pub fn passes_filters(&self, test: &Test) -> bool {
+        let is_match = |regex: &Regex| regex.is_match(&test.name);
         self.filter.as_ref().is_none_or(is_match) && !self.filter_out.as_ref().is_some_and(is_match)
     }
 }

@@ -3,5 +3,5 @@ include: ["**/*.ll", "**/*.c", "**/*.test", "**/*.txt", "**/*.s", "**/*.mir", "*
 exclude: ["**/Inputs/**", "**/CMakeLists.txt", "**/README.txt", "**/LICENSE.txt"]
 fork: [opt, llc, llvm-mc, llvm-as, llvm-dis]
 overrides:
-  # These test FileCheck itself, down to the words of its messages.
-  - { match: "FileCheck/**", builtins: false }
+  # These test FileCheck and `not` themselves, down to the words of their messages.
+  - { match: ["FileCheck/**", "tools/not/**"], builtins: false }
