@@ -28,6 +28,8 @@ pub struct RunVerdict {
     pub observed: Vec<Observed>,
     /// How often it was tried again after failing.
     pub retries: u32,
+    /// How many things were checked.
+    pub expectations: usize,
     pub seconds: f64,
     pub usage: Usage,
 }

@@ -14,6 +14,7 @@ mod outputs;
 mod paste;
 mod plan;
 mod progress;
+mod stale;
 mod tap;
 mod terminal;
 mod wording;

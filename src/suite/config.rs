@@ -34,6 +34,11 @@ impl Config {
     pub fn name_of(&self, path: &Path) -> String {
         name_of(&relative(&self.base, path))
     }
+
+    /// Whether it came from a lit configuration, which is asked about the given paths alone.
+    pub fn is_lit(&self) -> bool {
+        self.file.as_deref().is_some_and(super::locate::is_lit_file)
+    }
 }
 
 #[derive(Default)]
@@ -51,6 +56,8 @@ pub struct Options {
     pub binary: Option<PathBuf>,
     pub timeout: Option<Duration>,
     pub wrapper: Option<Vec<OsString>>,
+    /// More arguments for the program under test.
+    pub args: Vec<OsString>,
     pub typos: Option<Typos>,
     pub no_fork: bool,
     pub testers: Vec<String>,
@@ -70,6 +77,7 @@ impl Options {
             binary: self.binary.clone(),
             timeout: self.timeout.map(written),
             wrapper: self.wrapper.clone().map(Words),
+            args: Words(self.args.clone()),
             typos: self.typos,
             fork: self.no_fork.then(Vec::new),
             ..CommonKeys::default()

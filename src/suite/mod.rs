@@ -3,7 +3,11 @@
 mod config;
 mod discover;
 mod document;
+mod effects;
+mod flaws;
 mod from_lit;
+mod inputs;
+mod key_error;
 mod layers;
 mod lists;
 mod load;
@@ -11,6 +15,7 @@ mod locate;
 mod planner;
 mod preflight;
 mod presets;
+mod run_option;
 mod target;
 mod yaml;
 
@@ -20,6 +25,9 @@ pub use discover::{
     visible_files,
 };
 pub use document::{Document, SuiteSection};
+pub use effects::{Purpose, check_effects, idle_keys};
+pub use inputs::inputs_of;
+pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
 pub use load::{Origin, load, of_lit_suites};

@@ -180,6 +180,7 @@ fn run_builtin(
         }
     }
     *carried = Some(onward);
+    shell.executor.usage.checks += verdict.checks;
     match limits.expired().or(is_flooded.then_some(Halt::Output)) {
         Some(halt) => Err(Abort::End(End::Halted(halt))),
         None => Ok((

@@ -20,6 +20,8 @@ use crate::text::excerpt;
 
 /// The names of a lit configuration. Those that a build writes come first.
 pub const LIT_FILES: &[&str] = &["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
+/// The names of a configuration for one folder.
+pub const LOCAL_FILES: [&str; 2] = ["lit.local.cfg", "lit.local.cfg.py"];
 pub const NO_PYTHON: &str = "cannot run python3. A lit configuration needs Python: install it, or write a levels.yaml with `preset: lit`";
 
 macro_rules! modules {

@@ -175,7 +175,7 @@ class StandIn:
                 if not saver.take_result(test):
                     self.set_result(test, reply, test in saver.results)
                 self.finish(run, test)
-        except socket.timeout:  # noqa: UP041
+        except socket.timeout:
             raise self.lit.run.TimeoutError() from None
         finally:
             # This stops the tests. lit removes their temporary folder next, so wait for them.
