@@ -86,7 +86,8 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Explanation>,
     /// How many things its runs have checked.
-    #[serde(default, skip_serializing_if = "is_zero")] pub expectations: usize,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub expectations: usize,
     /// Somebody asked for retries, so `flaky` does not fail the run.
     #[serde(default, skip_serializing_if = "is_false")]
     pub retries_allowed: bool,

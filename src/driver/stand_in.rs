@@ -17,9 +17,12 @@ use crate::events::Summary;
 use crate::exec::{Exit, Workspace};
 use crate::formats::lit::bridge::{self, Bridge, Described, NO_PYTHON};
 use crate::keys::Typos;
+use crate::paths::anchored;
 use crate::report::ForLit;
 use crate::run::{Policy, Runner, Scheduler};
-use crate::suite::{Config, Options, Planner, SuiteSection, Test, lit_for, of_lit_suites};
+use crate::suite::{
+    Config, Options, Planner, SuiteSection, Test, lit_for, of_lit_suites, refuse_foreign_lit_files,
+};
 
 /// What lit wants us to run.
 #[derive(Deserialize)]
@@ -36,11 +39,14 @@ struct Order {
 
 /// Returns lit's exit status.
 pub fn stand_in(args: &[OsString]) -> Result<u8> {
-    let paths = args
+    // Only lit knows which arguments are paths. The last one that may be a path almost always is.
+    let cwd = std::env::current_dir()?;
+    let words = args
         .iter()
         .rev()
-        .filter_map(|arg| std::fs::canonicalize(arg).ok())
-        .collect_vec();
+        .filter(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
+    let paths = words.map(|word| anchored(&cwd, word)).collect_vec();
+    refuse_foreign_lit_files(&paths, &cwd)?;
     let bridge = lit_for(&paths)?;
     let (channel, far_end) = UnixStream::pair()?;
     let mut lit = bridge

@@ -115,6 +115,8 @@ impl Environment {
             changes.iter().for_each(|(name, _)| name.hash(&mut hasher));
             hasher.finish()
         });
+        // They would only lengthen the command that a report shows.
+        own.changes.clone_from(&self.changes);
         own.found_programs = Arc::clone(&self.found_programs);
         Arc::new(own)
     }

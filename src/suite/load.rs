@@ -12,7 +12,7 @@ use super::document::{Section, SuiteSection};
 use super::from_lit::{self, Descriptions};
 use super::key_error::KeyError;
 use super::lists::find_list;
-use super::locate::{FILE_NAME, is_lit_file, nearest};
+use super::locate::{FILE_NAME, is_lit_file, nearest, refuse_foreign_lit_files};
 use super::run_option::keys_for_inputs;
 use super::{Config, Document, Options, Suite, yaml};
 use crate::formats::lit::bridge::{Described, LIT_FILES, Question};
@@ -56,9 +56,7 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
                 .find_map(|names| nearest(names, start, &cwd).transpose());
             let file = found.ok_or_else(|| anyhow!(HOW_TO_START))??;
             if is_lit_file(&file) {
-                paths
-                    .iter()
-                    .try_for_each(|path| nearest(LIT_FILES, path, &cwd).map(drop))?;
+                refuse_foreign_lit_files(paths, &cwd)?;
             }
             file
         }

@@ -48,6 +48,13 @@ pub fn nearest(names: &[&str], start: &Path, cwd: &Path) -> Result<Option<PathBu
     Ok(Some(file))
 }
 
+/// lit would run the nearest configuration of each path, whoever owns it.
+pub fn refuse_foreign_lit_files(paths: &[PathBuf], cwd: &Path) -> Result<()> {
+    paths
+        .iter()
+        .try_for_each(|path| nearest(LIT_FILES, path, cwd).map(drop))
+}
+
 /// The installed lit. A build's own comes first, since it knows where each source folder is built.
 pub fn lit_for(paths: &[PathBuf]) -> Result<Bridge> {
     let cwd = std::env::current_dir()?;

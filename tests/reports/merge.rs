@@ -102,8 +102,8 @@ fn the_last_shards_may_be_empty_when_tests_are_few() {
     );
     assert_eq!(gaps([shard("a", (1, 4), 2), vec![], vec![], vec![]]).0, 1);
     let (missing, note) = gaps([shard("a", (1, 1), 1), vec![]]);
-assert_eq!(missing, 1);
-assert!(note.starts_with("1 run left an empty report"), "{note}");
+    assert_eq!(missing, 1);
+    assert!(note.starts_with("1 run left an empty report"), "{note}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::line::{Finding, Line, is_among, lines, non_checks};
 use crate::filecheck::directive::{
@@ -287,7 +288,7 @@ fn is_misspelt_prefix(written: &str, prefix: &str, has_suffix: bool) -> bool {
         return false;
     };
     // `CHECKA` and `XCHECK` are other prefixes, or checks that were switched off on purpose.
-    let is_extension = head.contains("CHECK") && !has_same_letters(head, "CHECK");
+    let is_extension = head.contains("CHECK") && !head.bytes().dedup().eq(*b"CHECK");
     !is_extension
         && head.bytes().all(|byte| byte.is_ascii_alphabetic())
         && strsim::osa_distance(head, "CHECK") == 1

@@ -101,6 +101,14 @@ fn command(
         Dialect::Bash
     };
     let lookup = |rest: &[u8]| {
+        let is_folder = || {
+            ["%T", "%/T", "%:T", "%{T:", "%{/T:"]
+                .iter()
+                .any(|form| rest.starts_with_str(form))
+        };
+        if settings.keys.lit.folder_placeholder == Some(false) && is_folder() {
+            return None;
+        }
         builder
             .placeholder(rest)
             .or_else(|| standard(builder, rest).map(|(n, word)| (n, vec![word])))

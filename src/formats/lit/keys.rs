@@ -16,6 +16,8 @@ key_group! {
     preamble: Option<Vec<String>>,
     /// Under lit's shell, `\$` inside double quotes is `$`, as in newer releases of lit.
     escapes_dollar: Option<bool>,
+    /// Whether `%T` is replaced. Newer releases of lit leave it as it is.
+    folder_placeholder: Option<bool>,
     /// lit's `test_exec_root`: tests start in their own folders below it, and `%t` lies in `Output` there.
     exec_root: Option<String>,
     /// Variables that differ from test to test, and that no program reads before `main`.

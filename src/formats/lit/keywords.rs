@@ -182,7 +182,9 @@ fn are_features(value: &[u8]) -> bool {
     let is_expression = |part: &str| {
         part.trim() == "*" || expression::evaluate(part, &BTreeSet::new(), &mut |_| {}).is_ok()
     };
+    // A sentence, or an option of the program.
     !value.ends_with(b".")
+        && !value.starts_with(b"-")
         && value
             .to_str()
             .is_ok_and(|text| text.split(',').all(is_expression))

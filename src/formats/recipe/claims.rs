@@ -174,7 +174,10 @@ pub fn flaws(settings: &Settings) -> Vec<Flaw> {
         })
         .collect_vec();
     // An empty command is an error of each test.
-let Some((key, first)) = commands.first().filter(|(_, text)| !outline(text).is_empty()) else {
+    let Some((key, first)) = commands
+        .first()
+        .filter(|(_, text)| !outline(text).is_empty())
+    else {
         return flaws;
     };
     let has_args = !settings.args.is_empty()

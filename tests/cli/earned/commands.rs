@@ -14,8 +14,12 @@ fn arguments_go_to_the_one_program_that_is_no_utility() {
         "./cc %s > %t && cat %t",
     ];
     for command in commands {
-        let project = suite(&format!("include: '*.c', run: '{command}', args: -O2, golden: '%s.out'"));
-        project.script("cc", "for last; do :; done; echo $last").write("a.c.out", "-O2\n");
+        let project = suite(&format!(
+            "include: '*.c', run: '{command}', args: -O2, golden: '%s.out'"
+        ));
+        project
+            .script("cc", "for last; do :; done; echo $last")
+            .write("a.c.out", "-O2\n");
         check_in(&project, "", &[("a.c", "", "pass")]);
     }
 }
@@ -24,7 +28,10 @@ fn arguments_go_to_the_one_program_that_is_no_utility() {
 fn arguments_with_no_certain_place_are_refused() {
     for command in ["./cc %s | ./vm", "./cc %s && ./cc %s", "sh -c \"./cc %s\""] {
         let project = suite(&format!("include: '*.c', run: '{command}'"));
-        project.script("cc", "true").script("vm", "cat").write("a.c", "");
+        project
+            .script("cc", "true")
+            .script("vm", "cat")
+            .write("a.c", "");
         project.regress("").exits(0);
         project.regress("-- -O2").exits(2).says("write `%{args}`");
         check_in(&project, "", &[("a.c", "// COMMAND-LINE: -O2", "error")]).says("write `%{args}`");
@@ -34,15 +41,22 @@ fn arguments_with_no_certain_place_are_refused() {
 #[test]
 fn every_command_of_a_scrubber_shares_its_input() {
     let test = |scrubber| format!("# SCRUBBER: {scrubber}\n# EXPECT: b\necho a; echo b");
-    check_in(&suite("format: directives, include: '*.sh', binary: sh"), "", &[
-        ("a.sh", &test("mkdir -p %T/x && grep b"), "pass"),
-        ("b.sh", &test("true; tail -n 1"), "pass"),
-    ]);
+    check_in(
+        &suite("format: directives, include: '*.sh', binary: sh"),
+        "",
+        &[
+            ("a.sh", &test("mkdir -p %T/x && grep b"), "pass"),
+            ("b.sh", &test("true; tail -n 1"), "pass"),
+        ],
+    );
 }
 
 #[test]
 fn the_summary_counts_what_was_checked() {
     let project = suite("preset: lit");
-    project.write("a.test", "RUN: true\nRUN: printf 'a\\nb' | FileCheck %s\nCHECK: a\nCHECK: b");
+    project.write(
+        "a.test",
+        "RUN: true\nRUN: printf 'a\\nb' | FileCheck %s\nCHECK: a\nCHECK: b",
+    );
     project.regress("").exits(0).says("1 test, 4 expectations");
 }

@@ -18,7 +18,18 @@ fn directives_are_read_wherever_a_comment_stands() {
         "#define A 1 // EXPECT: a\nREM EXPECT: X",
     ];
     for form in forms {
-        check_in(&suite(KEYS), "", &[("right.t", &form.replace('X', "b").replace("EbPECT", "EXPECT"), "pass"), ("wrong.t", form, "fail")]);
+        check_in(
+            &suite(KEYS),
+            "",
+            &[
+                (
+                    "right.t",
+                    &form.replace('X', "b").replace("EbPECT", "EXPECT"),
+                    "pass",
+                ),
+                ("wrong.t", form, "fail"),
+            ],
+        );
     }
 }
 
@@ -34,19 +45,48 @@ fn text_that_only_looks_like_a_directive_is_left_alone() {
         "// expect: c",
     ];
     for other in others {
-        check_in(&suite(KEYS), "", &[("a.t", &format!("// EXPECT: a\n// EXPECT: b\n{other}"), "pass")]);
+        check_in(
+            &suite(KEYS),
+            "",
+            &[(
+                "a.t",
+                &format!("// EXPECT: a\n// EXPECT: b\n{other}"),
+                "pass",
+            )],
+        );
     }
 }
 
 #[test]
 fn a_misspelt_directive_in_a_compiled_test_is_an_error() {
-    check_in(&suite(KEYS), "", &[("a.t", "// EXEPCT: a", "error"), ("b.t", "/* EXPECT a */", "error")]);
+    check_in(
+        &suite(KEYS),
+        "",
+        &[
+            ("a.t", "// EXEPCT: a", "error"),
+            ("b.t", "/* EXPECT a */", "error"),
+        ],
+    );
 }
 
 #[test]
 fn a_solvers_test_may_have_a_golden_file() {
     let project = suite("format: directives, include: '*.sh', binary: sh, golden: '%s.out'");
-    project.write("a.sh.out", "  a\n").write("b.sh.out", "a\n").write("c.sh.out", "unused\n");
-    check_in(&project, "", &[("a.sh", "echo '  a'", "pass"), ("b.sh", "echo b", "fail"), ("c.sh", "echo c # EXPECT: c", "pass")]);
-    project.regress("lint").exits(1).says("c.sh:1: this line hides c.sh.out");
+    project
+        .write("a.sh.out", "  a\n")
+        .write("b.sh.out", "a\n")
+        .write("c.sh.out", "unused\n");
+    check_in(
+        &project,
+        "",
+        &[
+            ("a.sh", "echo '  a'", "pass"),
+            ("b.sh", "echo b", "fail"),
+            ("c.sh", "echo c # EXPECT: c", "pass"),
+        ],
+    );
+    project
+        .regress("lint")
+        .exits(1)
+        .says("c.sh:1: this line hides c.sh.out");
 }

@@ -26,24 +26,47 @@ fn a_report_of_a_crash_satisfies_no_loose_exit_rule() {
     for exit in ["nonzero", "[1, 2]", "1"] {
         let project = suite(&format!("include: '*.txt', run: ./cc %s, exit: {exit}"));
         project.script("cc", "cat $1 >&2; exit 1");
-        let lines = REPORTS.iter().map(|line| (line, "fail")).chain(DIAGNOSTICS.iter().map(|line| (line, "pass")));
-        let names: Vec<_> = (0..REPORTS.len() + DIAGNOSTICS.len()).map(|at| format!("{at}.txt")).collect();
-        let cases: Vec<_> = names.iter().zip(lines).map(|(name, (line, status))| (&**name, *line, status)).collect();
+        let lines = REPORTS
+            .iter()
+            .map(|line| (line, "fail"))
+            .chain(DIAGNOSTICS.iter().map(|line| (line, "pass")));
+        let names: Vec<_> = (0..REPORTS.len() + DIAGNOSTICS.len())
+            .map(|at| format!("{at}.txt"))
+            .collect();
+        let cases: Vec<_> = names
+            .iter()
+            .zip(lines)
+            .map(|(name, (line, status))| (&**name, *line, status))
+            .collect();
         check_in(&project, "", &cases).says("it crashed: ==12==ERROR");
     }
 }
 
 #[test]
 fn a_test_may_expect_that_very_status_or_text() {
-    let project = suite("include: '*.sh', run: sh %s, exit: nonzero, overrides: [{ match: listed.sh, exit: [1, 134] }]");
+    let project = suite(
+        "include: '*.sh', run: sh %s, exit: nonzero, overrides: [{ match: listed.sh, exit: [1, 134] }]",
+    );
     let panic = "echo \"thread 'main' panicked at a.rs\" >&2";
-    check_in(&project, "", &[
-        ("status.sh", &format!("# EXIT: 101\n{panic}; exit 101"), "pass"),
-        ("text.sh", &format!("# EXPECT-ERROR: thread 'main' panicked at a.rs\n{panic}; exit 101"), "pass"),
-        ("neither.sh", &format!("{panic}; exit 101"), "fail"),
-        ("listed.sh", "exit 134", "pass"),
-        ("unlisted.sh", "exit 134", "fail"),
-    ]);
+    check_in(
+        &project,
+        "",
+        &[
+            (
+                "status.sh",
+                &format!("# EXIT: 101\n{panic}; exit 101"),
+                "pass",
+            ),
+            (
+                "text.sh",
+                &format!("# EXPECT-ERROR: thread 'main' panicked at a.rs\n{panic}; exit 101"),
+                "pass",
+            ),
+            ("neither.sh", &format!("{panic}; exit 101"), "fail"),
+            ("listed.sh", "exit 134", "pass"),
+            ("unlisted.sh", "exit 134", "fail"),
+        ],
+    );
 }
 
 #[test]
@@ -60,11 +83,21 @@ fn what_goes_wrong_around_the_program_is_not_its_refusal() {
     ];
     // `$EMPTY` sends the command to bash.
     for ((command, status), for_bash) in itertools::iproduct!(table, ["", " $EMPTY"]) {
-        let project = suite(&format!("include: '*.sh', run: '{command}{for_bash}', exit: nonzero"));
-        let ran = project.script("crash", "kill -SEGV $$").write("a.sh", "true").run("");
+        let project = suite(&format!(
+            "include: '*.sh', run: '{command}{for_bash}', exit: nonzero"
+        ));
+        let ran = project
+            .script("crash", "kill -SEGV $$")
+            .write("a.sh", "true")
+            .run("");
         // A program that is missing from the start stops the whole run.
         if ran.code != Some(2) {
-            assert_eq!(ran.result("a.sh")["status"], status, "{command}{for_bash}\n{}", ran.stdout);
+            assert_eq!(
+                ran.result("a.sh")["status"],
+                status,
+                "{command}{for_bash}\n{}",
+                ran.stdout
+            );
         }
     }
 }
@@ -78,7 +111,12 @@ fn an_optional_suite_does_not_skip_a_program_that_was_not_built() {
 #[test]
 fn a_feature_probe_that_fails_is_an_error() {
     for probe in ["kill -SEGV $$", "echo no such option >&2; exit 2"] {
-        let project = suite(r"preset: lit, binary: ./tool, feature-probe: { args: -v, present: '^\+(\w+)' }");
-        check_in(project.script("tool", probe), "", &[("a.test", "REQUIRES: x\nRUN: false", "error")]);
+        let project =
+            suite(r"preset: lit, binary: ./tool, feature-probe: { args: -v, present: '^\+(\w+)' }");
+        check_in(
+            project.script("tool", probe),
+            "",
+            &[("a.test", "REQUIRES: x\nRUN: false", "error")],
+        );
     }
 }

@@ -50,8 +50,14 @@ const FILES: [(&str, &str); 14] = [
     ("programs/worse/a.in", "exit 2"),
     ("script/a.my", "echo $1 #prints given\n"),
     ("script/a.my.args", "given\n"),
-    ("script/b.my", "printf 'note\\nerror 1 bad\\n' >&2; exit 65 #fails bad\n"),
-    ("lit/a.test", "RUN: %say %{args} | FileCheck %s --match-full-lines\nCHECK: flag\n"),
+    (
+        "script/b.my",
+        "printf 'note\\nerror 1 bad\\n' >&2; exit 65 #fails bad\n",
+    ),
+    (
+        "lit/a.test",
+        "RUN: %say %{args} | FileCheck %s --match-full-lines\nCHECK: flag\n",
+    ),
     ("lit/b.test", "RUN: test -f made\n"),
     ("tools/.keep", ""),
 ];
@@ -59,8 +65,15 @@ const FILES: [(&str, &str); 14] = [
 /// The pointer of each text in a value.
 fn texts(value: &Value, pointer: &str) -> Vec<String> {
     match value {
-        Value::Object(map) => map.iter().flat_map(|(key, value)| texts(value, &format!("{pointer}/{key}"))).collect(),
-        Value::Array(list) => list.iter().enumerate().flat_map(|(at, value)| texts(value, &format!("{pointer}/{at}"))).collect(),
+        Value::Object(map) => map
+            .iter()
+            .flat_map(|(key, value)| texts(value, &format!("{pointer}/{key}")))
+            .collect(),
+        Value::Array(list) => list
+            .iter()
+            .enumerate()
+            .flat_map(|(at, value)| texts(value, &format!("{pointer}/{at}")))
+            .collect(),
         _ => vec![pointer.to_owned()],
     }
 }
@@ -68,8 +81,13 @@ fn texts(value: &Value, pointer: &str) -> Vec<String> {
 #[test]
 fn no_slip_goes_unnoticed() {
     let project = Project::new(&configuration().to_string());
-    FILES.iter().for_each(|(name, text)| _ = project.write(name, text));
-    project.script("tools/helper", "echo $WORD 7").regress("").exits(0);
+    FILES
+        .iter()
+        .for_each(|(name, text)| _ = project.write(name, text));
+    project
+        .script("tools/helper", "echo $WORD 7")
+        .regress("")
+        .exits(0);
     let mut unnoticed = Vec::new();
     for pointer in texts(&configuration(), "") {
         let mut slipped = configuration();
@@ -77,7 +95,12 @@ fn no_slip_goes_unnoticed() {
         let mut text = value.as_str().unwrap().to_owned();
         text.insert(text.len() - 1, 'q');
         *value = text.into();
-        if project.write("levels.yaml", slipped.to_string()).regress("").code == Some(0) {
+        if project
+            .write("levels.yaml", slipped.to_string())
+            .regress("")
+            .code
+            == Some(0)
+        {
             unnoticed.push(pointer);
         }
     }

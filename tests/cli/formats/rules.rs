@@ -44,37 +44,81 @@ suites:
 #[test]
 fn each_effect_of_a_rule_takes_place() {
     let project = Project::new(RULES);
-    check_in(project.write("helper.sh", "# helper"), "", &[
-        ("out.sh", "echo ' a'; echo # out:  a\n# out:", "pass"),
-        ("indented.sh", "echo a # out:  a", "fail"),
-        ("unexpected.sh", "echo a", "fail"),
-        ("in.sh", "cat # in: a\n# out: a", "pass"),
-        ("args.sh", "echo $* # args: more\n# out: usual more", "pass"),
-        ("only.sh", "echo $* # only-args: own\n# out: own", "pass"),
-        ("status.sh", "exit 3 # status: 3", "pass"),
-        ("bad-status.sh", "# status: three", "error"),
-        ("skip.sh", "false # skip: why", "skip"),
-        ("bug.sh", "false # bug: why", "xfail"),
-        ("no-typo.sh", "# EXEPCT: a", "pass"),
-        ("todo.sh", "# todo: x", "error"),
-    ]).says("`todo` is not supported");
+    check_in(
+        project.write("helper.sh", "# helper"),
+        "",
+        &[
+            ("out.sh", "echo ' a'; echo # out:  a\n# out:", "pass"),
+            ("indented.sh", "echo a # out:  a", "fail"),
+            ("unexpected.sh", "echo a", "fail"),
+            ("in.sh", "cat # in: a\n# out: a", "pass"),
+            ("args.sh", "echo $* # args: more\n# out: usual more", "pass"),
+            ("only.sh", "echo $* # only-args: own\n# out: own", "pass"),
+            ("status.sh", "exit 3 # status: 3", "pass"),
+            ("bad-status.sh", "# status: three", "error"),
+            ("skip.sh", "false # skip: why", "skip"),
+            ("bug.sh", "false # bug: why", "xfail"),
+            ("no-typo.sh", "# EXEPCT: a", "pass"),
+            ("todo.sh", "# todo: x", "error"),
+        ],
+    )
+    .says("`todo` is not supported");
 }
 
 #[test]
 fn a_message_must_come_at_its_line() {
-    check(MESSAGES, &[
-        ("own.src", "x //~ ERROR bad\n!own.src:1: error: a bad thing", "pass"),
-        ("up.src", "x\n//~^ WARN odd\n//~| ERROR bad\n!up.src:1: warning: odd\n!up.src:1: error: bad", "pass"),
-        ("offset.src", "x\n// at .-1 is bad\n!offset.src:1: error: bad\n!offset.src:1: note: here", "pass"),
-        ("each.src", "x // ERROR \"^a\" \"b$\"\n!each.src:1: error: ab\n!each.src:1: error: a\n!\tmore", "pass"),
-        ("twice.src", "x //~ ERROR bad\n!twice.src:1: error: bad\n!twice.src:1: error: bad too", "pass"),
-        ("late.src", "x //~ ERROR bad\n!late.src:2: error: bad", "fail"),
-        ("kind.src", "x //~ ERROR bad\n!kind.src:1: warning: bad", "fail"),
-        ("file.src", "x //~ ERROR bad\n!header.h:1: error: bad", "fail"),
-        ("one-for-two.src", "x // ERROR \"a\" \"b\"\n!one-for-two.src:1: error: ab", "fail"),
-        ("unread.src", "!out of memory", "fail"),
-        ("above.src", "//~^ ERROR bad", "error"),
-    ]);
+    check(
+        MESSAGES,
+        &[
+            (
+                "own.src",
+                "x //~ ERROR bad\n!own.src:1: error: a bad thing",
+                "pass",
+            ),
+            (
+                "up.src",
+                "x\n//~^ WARN odd\n//~| ERROR bad\n!up.src:1: warning: odd\n!up.src:1: error: bad",
+                "pass",
+            ),
+            (
+                "offset.src",
+                "x\n// at .-1 is bad\n!offset.src:1: error: bad\n!offset.src:1: note: here",
+                "pass",
+            ),
+            (
+                "each.src",
+                "x // ERROR \"^a\" \"b$\"\n!each.src:1: error: ab\n!each.src:1: error: a\n!\tmore",
+                "pass",
+            ),
+            (
+                "twice.src",
+                "x //~ ERROR bad\n!twice.src:1: error: bad\n!twice.src:1: error: bad too",
+                "pass",
+            ),
+            (
+                "late.src",
+                "x //~ ERROR bad\n!late.src:2: error: bad",
+                "fail",
+            ),
+            (
+                "kind.src",
+                "x //~ ERROR bad\n!kind.src:1: warning: bad",
+                "fail",
+            ),
+            (
+                "file.src",
+                "x //~ ERROR bad\n!header.h:1: error: bad",
+                "fail",
+            ),
+            (
+                "one-for-two.src",
+                "x // ERROR \"a\" \"b\"\n!one-for-two.src:1: error: ab",
+                "fail",
+            ),
+            ("unread.src", "!out of memory", "fail"),
+            ("above.src", "//~^ ERROR bad", "error"),
+        ],
+    );
 }
 
 #[test]
@@ -98,12 +142,23 @@ suites:
       - { pattern: '# rejected', message: {}, exit: nonzero }
     messages: { patterns: ['^.*?(?<line>\d+): .*'] }
 ";
-    check(config, &[("a.sh", "echo a # out: a", "pass"), ("b.sh", "fi # rejected\n", "pass"), ("c.sh", "true # rejected", "fail")]);
+    check(
+        config,
+        &[
+            ("a.sh", "echo a # out: a", "pass"),
+            ("b.sh", "fi # rejected\n", "pass"),
+            ("c.sh", "true # rejected", "fail"),
+        ],
+    );
 }
 
 #[test]
 fn lint_reports_a_rule_that_never_matches() {
     let project = Project::new(MESSAGES);
     project.write("a.src", "x //~ ERROR bad\n// ERROR \"a\"\n");
-    project.regress("lint").exits(1).says("levels.yaml:8: the rule").says("1 finding");
+    project
+        .regress("lint")
+        .exits(1)
+        .says("levels.yaml:8: the rule")
+        .says("1 finding");
 }

@@ -23,7 +23,8 @@ fn each_gives(
 
 const DIRECTIVES: (&str, &str) = ("sh", "# EXIT: 0\nexit");
 const LIT: (&str, &str) = ("test", "; RUN: echo a | FileCheck %s\n; CHECK: a");
-const EXPECTS_SUITE: &str = "suites:\n  s: { format: expects, include: '*.cs', compile: 'true %s' }";
+const EXPECTS_SUITE: &str =
+    "suites:\n  s: { format: expects, include: '*.cs', compile: 'true %s' }";
 
 #[test]
 fn a_misspelt_directive_is_an_error_with_the_likely_spelling() {
@@ -86,6 +87,7 @@ fn misspelt_checks_and_keywords_are_errors() {
         "; CHECK-NEXT foo",
         "; CHECK-NXET: foo",
         "; RUN cat %s",
+        "; URN: cat %s",
         "; REQUIRE: x86",
         "; XFAIL *",
     ];
@@ -104,6 +106,11 @@ fn unused_prefixes_and_prose_in_lit_tests_are_left_alone() {
             "; Check that it runs",
             "; run this by hand",
             "; RUNX: cat %s",
+            "; XUN: cat %s",
+            "; UN: cat %s",
+            "; RUN-: cat %s",
+            "// Unsupported: -O0",
+            "; HCHECK: another prefix",
             "; requires care.",
         ],
     );

@@ -267,6 +267,6 @@ fn a_mistake_does_not_cost_an_earlier_report() {
         .regress("report --html 1.jsonl 2.jsonl")
         .exits(2)
         .says("would overwrite");
-    
+
     assert_eq!(project.read("1.jsonl"), report);
 }

@@ -54,7 +54,9 @@ pub fn configure(project: &Project, keys: &str) {
         "path: [bin], fork: [subject], env: {{ STARTS: {starts:?}, PROJECT: {home:?} }}, timeout: 1m"
     );
     // Either suite may be empty, and yet a missing program is an error.
-    let own = format!("optional: true, overrides: [{{ match: '**', optional: false }}, {{ match: '**', {keys} }}]");
+    let own = format!(
+        "optional: true, overrides: [{{ match: '**', optional: false }}, {{ match: '**', {keys} }}]"
+    );
     project.write(
         "levels.yaml",
         format!(

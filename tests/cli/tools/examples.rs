@@ -10,14 +10,25 @@ mod breakages;
 
 pub fn notices_every_breakage(example: &str) {
     let project = Project::new("");
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(example);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("examples")
+        .join(example);
     let mut copy = Command::new("cp");
-    assert!(copy.arg("-R").arg(folder.join(".")).arg(project.path("")).status().unwrap().success());
+    assert!(
+        copy.arg("-R")
+            .arg(folder.join("."))
+            .arg(project.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
     _ = std::fs::remove_dir_all(project.path(".regress"));
     // Debian gives LLVM's programs their plain names only in this folder.
     let path = format!("{}:/usr/lib/llvm-19/bin", std::env::var("PATH").unwrap());
     let behind = |script| {
-        let mut command = project.script("front", script).command("4 --fail-fast --wrapper ./front");
+        let mut command = project
+            .script("front", script)
+            .command("4 --fail-fast --wrapper ./front");
         crate::support::Ran::of(command.env("PATH", &path))
     };
     behind(breakages::WORKS).exits(0);

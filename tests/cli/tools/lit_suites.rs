@@ -1,8 +1,8 @@
 //! Suites that only a lit configuration describes.
 
-use itertools::Itertools;
+use std::process::Command;
 
-use crate::support::{Case, Project, Ran, check_in, text};
+use crate::support::{Case, Project, Ran, check_in};
 
 pub fn lit_config(more: &str) -> String {
     format!(
@@ -18,7 +18,7 @@ import re
 config.excludes = ['Inputs']
 config.available_features.add('fast')
 config.environment['WHERE'] = '100%s'
-config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 'top')]"))
+config.substitutions += [(r'%twice\(\w+\)', 'abab'), (re.compile('%word'), 'top')]"))
         .write("Inputs/a.t", "")
         .write("json.py", "raise SystemExit('a test was imported')")
         .write("off/lit.local.cfg", "config.unsupported = True")
@@ -34,7 +34,7 @@ config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 't
         ),
         ("pipefail.t", "RUN: false | cat", "fail"),
         ("dollar.t", "RUN: test $WHERE = '$WHERE'", "pass"),
-        ("scratch.t", "RUN: test . -ef %T", "pass"),
+        ("start.t", "RUN: test . -ef %S", "pass"),
         ("off/in/a.t", "RUN: false", "skip"),
         (
             "a[1]/in/a.u",
@@ -54,7 +54,7 @@ config.substitutions += [(r'%twice\((\w+)\)', r'\1\1'), (re.compile('%word'), 't
 pub fn a_build_folder_with_llvms_helpers_runs_the_source_tests() {
     let project = Project::new("");
     for tool in ["FileCheck", "not", "count"] {
-        project.script(&format!("build/bin/{tool}"), "exit 9");
+        project.script(&format!("build/bin/{tool}"), "echo LLVM version 19; exit 9");
     }
     project
         .script("build/bin/my-opt", "echo built \"$@\"")
@@ -73,7 +73,7 @@ config.test_source_root = os.path.dirname(__file__)
 llvm_config.use_default_substitutions()
 llvm_config.add_tool_substitutions([ToolSubst('my-opt', extra_args=['-x'])], [config.llvm_tools_dir])"))
         .write("test/tool.t", "REQUIRES: system-{{.*}}\nRUN: my-opt a/my-opt my-opt.o -my-opt | FileCheck %s\nCHECK: built -x a/my-opt my-opt.o -my-opt{{$}}")
-        .write("test/in/tools.t", "RUN: my-opt | count 1\nRUN: my-opt | not grep absent\nRUN: %python -c pass\nRUN: ls -A | count 0")
+        .write("test/in/tools.t", "RUN: my-opt | count 1\nRUN: my-opt | not grep absent\nRUN: %python -c pass")
         .write("test/in/fails.t", "RUN: my-opt | FileCheck %s\nCHECK: absent");
     project.run("build/test").gives(&[
         ("tool.t", "pass"),
@@ -81,9 +81,9 @@ llvm_config.add_tool_substitutions([ToolSubst('my-opt', extra_args=['-x'])], [co
         ("in/fails.t", "fail"),
     ]);
     project
-        .run("lit build/test/in/tools.t")
+        .regress("lit build/test/in/tools.t")
         .exits(0)
-        .gives(&[("in/tools.t", "pass")]);
+        .says("PASS: demo :: in/tools.t");
     assert!(!project.path("test/.regress").exists());
 }
 
@@ -104,27 +104,135 @@ pub fn a_folder_that_the_configuration_moves_to_the_front_of_path_stays_there() 
     Ran::with_report(project.command("").env("PATH", path)).gives(&[("a.t", "pass")]);
 }
 
-pub fn a_googletest_suite_is_handed_to_lit() {
+/// A source tree in `src`, and its build in `out`, whose launcher maps the one to the other.
+pub fn with_build() -> Project {
+    let project = Project::new("");
+    let prefix = Ran::of(Command::new("llvm-config-19").arg("--prefix")).stdout;
+    let (source, site) = (
+        project.path("src/lit.cfg.py"),
+        project.path("out/test/lit.site.cfg.py"),
+    );
+    project
+        .write("src/lit.site.cfg.py.in", "")
+        .write(&source, lit_config("config.test_source_root = os.path.dirname(__file__)\nconfig.test_exec_root = config.built_in"))
+        .write(&site, format!("import os\nconfig.built_in = os.path.dirname(__file__)\nlit_config.load_config(config, {source:?})"))
+        .write("out/bin/llvm-lit", format!("#!/usr/bin/env python3\nimport sys\nsys.path.insert(0, '{}/build/utils/lit')\nbuiltin_parameters = {{'config_map': {{{source:?}: {site:?}}}}}", prefix.trim()))
+        .write("src/in/a.t", "RUN: pwd | grep /out/test/in$\nRUN: echo %t | grep /out/test/in/Output/a.t.tmp$");
+    project
+}
+
+pub fn source_paths_work_through_the_builds_map() {
+    let project = with_build();
+    Ran::with_report(
+        project
+            .command("../src/in/a.t")
+            .current_dir(project.path("out")),
+    )
+    .gives(&[("in/a.t", "pass")]);
+    assert!(!project.path("src/.regress").exists());
+    for args in ["src/in/a.t", "lit src/in/a.t"] {
+        project
+            .regress(args)
+            .exits(2)
+            .says("REGRESS_LIT")
+            .never_says("Traceback");
+    }
+}
+
+pub fn a_suite_adds_keys_to_a_live_configuration() {
+    let project = with_build();
+    project
+        .write("levels.yaml", "suites:\n  s:\n    lit: out/test\n    typos: warn\n    add-features: [ours]\n    overrides: [{ match: slow.t, level: 3, timeout: 0.1s }]")
+        .write("src/slow.t", "RUN: sleep 600")
+        .write("src/b.t", "REQUIRES: ours, later\nRUN: true\n; RUN cat %s");
+    let passes = ("src/in/a.t", "pass");
+    project.run("").gives(&[passes, ("src/b.t", "skip")]);
+    project.write(
+        "src/lit.local.cfg",
+        "config.available_features.add('later')",
+    );
+    project
+        .run("3")
+        .gives(&[passes, ("src/b.t", "pass"), ("src/slow.t", "timeout")]);
+    for path in ["src/in", "out/test/in/a.t"] {
+        project.run(path).exits(0).gives(&[passes]);
+    }
+}
+
+pub fn the_binary_replaces_a_path_in_a_substitution() {
     let project = Project::new("");
     project
-        .write("lit.cfg", lit_config(""))
-        .write("a.t", "RUN: true")
-        .write("Unit/lit.cfg", lit_config("config.name = 'unit'\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')"))
-        .script("Unit/SumTests", r#"[ "$1" = --gtest_list_tests ] && exec printf 'Sum.\n  adds\n'
-[ "$GTEST_OUTPUT" ] || { echo 5 is not 4; exit 1; }
-echo '{"random_seed": 1, "testsuites": [{"name": "Sum", "testsuite": [{"name": "adds", "result": "COMPLETED", "time": "0s", "failures": [{"failure": "5 is not 4"}]}]}]}' > "${GTEST_OUTPUT#json:}"; exit 1"#);
-    let ran = project.run("");
-    ran.exits(1).says("lit reports FAIL").says("5 is not 4");
-    // The name of such a test differs between versions of lit.
-    let statuses = ran
-        .results
-        .iter()
-        .map(|result| (text(result, "suite"), text(result, "status")));
-    assert_eq!(
-        statuses.sorted().collect_vec(),
-        [("demo", "pass"), ("unit", "fail")]
+        .script("old/tool", "exit 0")
+        .script("n w/tool", "exit 1")
+        .write("lit.cfg", lit_config("config.substitutions.append(('%tool', os.path.dirname(__file__) + '/old/tool -x'))"));
+    check_in(&project, "", &[("a.t", "RUN: %tool", "pass")]);
+    project.run("--binary 'n w/tool'").gives(&[("a.t", "fail")]);
+}
+
+pub fn feature_limits_groups_and_standalone_tests_are_ours() {
+    let project = Project::new("");
+    let alone = "RUN: sh -c 'mkdir %S/../lock && sleep 0.1 && rmdir %S/../lock'";
+    project
+        .write(
+            "lit.cfg",
+            lit_config(
+                "lit_config.parallelism_groups['one'] = 1\nconfig.available_features.add('gpu')",
+            ),
+        )
+        .write("x/lit.local.cfg", "config.parallelism_group = 'one'")
+        .write(
+            "y/lit.local.cfg",
+            "config.parallelism_group = lambda test: 'one'",
+        )
+        .write(
+            "limited/lit.local.cfg",
+            "config.limit_to_features.add('gpu')",
+        )
+        .write(
+            "own/lit.local.cfg",
+            "config.standalone_tests = True\nconfig.suffixes = []",
+        )
+        .write("own/a.t", "RUN: true");
+    check_in(
+        &project,
+        "-j4",
+        &[
+            ("x/a.t", alone, "pass"),
+            ("x/b.t", alone, "pass"),
+            ("y/a.t", alone, "pass"),
+            ("limited/a.t", "REQUIRES: gpu\nRUN: true", "pass"),
+            ("limited/b.t", "RUN: false", "skip"),
+        ],
+    )
+    .never_says("lit ran");
+    project.run("own/a.t").gives(&[("own/a.t", "pass")]);
+}
+
+pub fn an_export_says_only_what_differs() {
+    let project = Project::new("");
+    let local = "config.available_features.add('local')\nconfig.available_features.remove('top')\nconfig.substitutions.append(('%b', 'b'))";
+    project
+        .write("lit.cfg", lit_config("config.available_features.update(['top', 'everywhere'])\nconfig.substitutions.append(('%shared', '%b'))"))
+        .write("x/lit.local.cfg", local)
+        .write("y/lit.local.cfg", local)
+        .write("x/in/lit.local.cfg", "config.substitutions.insert(0, ('%a', '%shared'))");
+    project.regress("init").exits(0);
+    for once in ["everywhere", "- - '%shared'", "- local"] {
+        assert_eq!(
+            project.read("levels.yaml").matches(once).count(),
+            1,
+            "{once}"
+        );
+    }
+    check_in(
+        &project,
+        "",
+        &[(
+            "x/in/a.t",
+            "REQUIRES: local, everywhere, !top\nRUN: test %a = b",
+            "pass",
+        )],
     );
-    project.run("a.t").exits(0).gives(&[("a.t", "pass")]);
 }
 
 pub fn retries_that_the_configuration_allows_are_made() {

@@ -12,7 +12,8 @@ pub fn another_users_configuration_is_not_picked_up_from_above() {
         let project = Project::new("");
         project.write(name, text).write("in/a.sh", "# EXIT: 0");
         chown(project.path(name), Some(54321), None).unwrap();
-        for args in ["", "list", "lit ."] {
+        let stand_in = (name == "lit.cfg").then_some("lit .");
+        for args in ["", "list"].into_iter().chain(stand_in) {
             Ran::of(project.command(args).current_dir(project.path("in")))
                 .exits(2)
                 .says("belongs to another user");

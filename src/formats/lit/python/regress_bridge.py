@@ -66,14 +66,13 @@ def explain_missing_build() -> None:
     config_class.load_from_path = load_from_path
 
 
-def replace_discovery(replacement: Callable[[Any, list[str]], NoReturn]) -> None:
+def replace_discovery(replacement: Callable[..., NoReturn]) -> None:
     """lit reads its options and builds its own state, and then calls the replacement."""
-    module = vars(sys.modules["lit.discovery"])
-    module["find_tests_for_inputs"] = lambda lit_config, inputs, *_: replacement(lit_config, inputs)
+    vars(sys.modules["lit.discovery"])["find_tests_for_inputs"] = replacement
 
 
 def describe(task: Keys, parameters: Keys) -> None:
-    def survey_inputs(lit_config: Any, inputs: list[str]) -> NoReturn:
+    def survey_inputs(lit_config: Any, inputs: list[str], *_: Any) -> NoReturn:
         # The number of shards depends on the machine, and the names of tests must not.
         lit_config.gtest_sharding = False
         survey, used = Survey(lit_config, task["hands_all"]), []
@@ -100,11 +99,11 @@ def describe(task: Keys, parameters: Keys) -> None:
 def find_and_run(task: Keys) -> None:
     find_tests = sys.modules["lit.discovery"].find_tests_for_inputs
 
-    def run_named(lit_config: Any, inputs: list[str]) -> NoReturn:
+    def run_named(lit_config: Any, inputs: list[str], *rest: Any) -> NoReturn:
         lit_config.gtest_sharding = re.search(r"/\d+/\d+$", task["name"]) is not None
         # A googletest program is found only through its folder.
         for paths in (inputs, [os.path.dirname(path) for path in inputs]):
-            for test in find_tests(lit_config, paths):
+            for test in find_tests(lit_config, paths, *rest):
                 is_google_test = type(test.config.test_format).__name__ == "GoogleTest"
                 if test.getFullName() == task["name"] and (test.file_path or not is_google_test):
                     regress_handed.run(lit_config, test, task["binary"], task["ticket"])

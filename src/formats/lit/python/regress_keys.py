@@ -49,7 +49,7 @@ class Release:
         with open(str(runner.__file__), encoding="utf-8") as file:
             source = file.read()
         self.names_test = "LIT_CURRENT_TESTCASE" in source
-        self.has_shared_folder = re.search(r'\("%?T", tmpDir\)', source) is not None
+        self.has_shared_folder = re.search(r"T['\"], tmpDir\)", source) is not None
         self.escapes_dollar = list(lexer(r'"\$"').lex()) == ["$"]
         self.replaces_literally = runner.applySubstitutions(["a"], [("a", r"\\")]) == [r"\\"]
 
@@ -108,7 +108,7 @@ def substitutions_of(config: Any, release: Release) -> list[list[str]]:
     return [
         [str(getattr(pattern, "pattern", pattern)), str(text).replace("\\", backslash)]
         for pattern, text in pairs
-    ] + ([] if release.has_shared_folder else [[r"%(?=[/:]?T|\{/?T:)", "%%"]])
+    ]
 
 
 def parallel(group: Any, lit_config: Any) -> str:

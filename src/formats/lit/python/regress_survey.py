@@ -212,6 +212,8 @@ class Survey:
             top.setdefault("timeout", NEUTRAL["timeout"])
         elif "LIT_PRESERVES_TMP" not in INHERITED:
             test_env.update(dict.fromkeys(TEMPORARY_VARIABLES, "%{scratch}"))
+        if not self.release.has_shared_folder:
+            top["folder-placeholder"] = False
         if self.release.escapes_dollar:
             top["escapes-dollar"] = True
         return {
