@@ -1,5 +1,7 @@
 //! Running the commands of an attempt within their limits.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;

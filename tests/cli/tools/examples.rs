@@ -3,12 +3,32 @@
 use std::path::Path;
 use std::process::Command;
 
+use libtest_mimic::Trial;
+
+use crate::needs::{Need, Need::Program, trial};
 use crate::support::Project;
 
 #[path = "../breakages.rs"]
 mod breakages;
 
-pub fn notices_every_breakage(example: &str) {
+pub fn trials() -> Vec<Trial> {
+    let examples: [(&str, &[Need]); 3] = [
+        ("c", &[Program("cc")]),
+        (
+            "csharp",
+            &[Program("mcs"), Program("mono"), Program("monodis")],
+        ),
+        ("llvm", &[Program("llvm-config-19")]),
+    ];
+    let trial = |(name, needs)| {
+        trial(&format!("examples::{name}"), needs, move || {
+            notices_every_breakage(name)
+        })
+    };
+    examples.map(trial).into()
+}
+
+fn notices_every_breakage(example: &str) {
     let project = Project::new("");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("examples")
