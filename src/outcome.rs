@@ -153,6 +153,9 @@ pub struct RunOutcome {
     /// A fork server spared it the program's start-up, so its figures are lower.
     #[serde(default)]
     pub forked: bool,
+    /// How often it was tried again after failing.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub retries: u32,
     /// Why the run was skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -226,6 +229,6 @@ fn is_false(value: &bool) -> bool {
     !value
 }
 
-fn is_zero(count: &usize) -> bool {
-    *count == 0
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
 }

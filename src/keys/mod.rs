@@ -8,7 +8,7 @@ mod testers;
 mod values;
 mod version;
 
-pub use common::{CommonKeys, FeatureProbe, Typos};
+pub use common::{CommonKeys, FeatureProbe, RegexSubstitution, Typos};
 pub use exits::Exits;
 pub(crate) use group::key_group;
 pub use group::{Entry, KeyGroup, Layer, key_name, switched_on};

@@ -13,9 +13,7 @@ use bytesize::ByteSize;
 use globset::{Glob, GlobBuilder, GlobSet};
 use regex::bytes::{Regex, RegexBuilder};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{
-    Deserialize, Deserializer, SeqAccess, Visitor, {self},
-};
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 
 use crate::limits::PATTERN_BYTES;

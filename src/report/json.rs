@@ -1,9 +1,7 @@
 //! One line of JSON for each test, written whole as the test ends, so that a killed run leaves a
 //! readable file.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::events::{Event, Report};
 

@@ -1,9 +1,7 @@
 //! JUnit XML, in the subset that both Jenkins and GitLab read.
 
 use std::collections::BTreeMap;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use itertools::Itertools;

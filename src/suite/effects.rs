@@ -92,8 +92,10 @@ pub fn idle_keys(
     let judges_all = suites.len() == config.suites.len() && config.options.suites.is_empty();
     // A lit configuration is a program, and no user has written these keys.
     if !config.is_lit() {
+        // lit was asked only about the given paths, so the rest of its suites is not known.
         suites
             .iter()
+            .filter(|(_, suite)| !suite.is_from_lit || config.paths.is_empty())
             .for_each(|(_, suite)| open.add_suite(suite, judges_all));
     }
     if judges_all {
@@ -126,6 +128,7 @@ pub fn idle_keys(
     for &(index, suite) in &suites {
         if open.claims.is_empty() && by_suite.contains_key(&index)
             || config.is_lit()
+            || suite.is_from_lit && !by_suite.contains_key(&index)
             || config.takes_any_named_file && !config.paths.is_empty()
         {
             continue;
@@ -336,7 +339,7 @@ fn claims_of_presets() -> HashSet<(Option<String>, String)> {
     let suite_of = |name: &&str| {
         let mut section = SuiteSection::default();
         section.own.preset = Some((*name).to_owned());
-        Suite::new(name, &section, &Keys::default(), "".as_ref()).ok()
+        Suite::new(name, &section, None, &Keys::default(), "".as_ref()).ok()
     };
     let claims = |suite: Suite| {
         suite

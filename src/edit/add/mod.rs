@@ -7,7 +7,9 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use expectations::write_expectations;
 use itertools::Itertools;
+use place::Layout;
 
 use super::Results;
 use super::budgets::level_for;
@@ -21,8 +23,6 @@ use crate::formats::{NewTest, Refusal};
 use crate::run::Scheduler;
 use crate::suite::{Config, Planner, Test, Wanted, check_programs, discover};
 use crate::text::{Edit, Snapshot};
-use expectations::write_expectations;
-use place::Layout;
 
 pub struct Additions<'a> {
     pub files: &'a [PathBuf],

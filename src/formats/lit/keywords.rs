@@ -43,7 +43,7 @@ pub struct Keywords {
     pub(super) requires: Vec<Expression>,
     pub(super) unsupported: Vec<Expression>,
     pub(super) xfail: Vec<Expression>,
-    pub(super) retries: u32,
+    pub(super) retries: Option<u32>,
 }
 
 /// A `RUN:`, `DEFINE:` or `REDEFINE:`, with its continuation lines joined.
@@ -91,7 +91,7 @@ impl Keywords {
                 keyword => found.add_statement(keyword, with_line_numbers(value, line), span)?,
             }
         }
-        found.retries = retries.unwrap_or(0);
+        found.retries = retries;
 
         let unfinished = found
             .script
@@ -182,7 +182,9 @@ fn are_features(value: &[u8]) -> bool {
     let is_expression = |part: &str| {
         part.trim() == "*" || expression::evaluate(part, &BTreeSet::new(), &mut |_| {}).is_ok()
     };
+    // A sentence, or an option of the program.
     !value.ends_with(b".")
+        && !value.starts_with(b"-")
         && value
             .to_str()
             .is_ok_and(|text| text.split(',').all(is_expression))

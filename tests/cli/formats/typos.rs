@@ -87,6 +87,7 @@ fn misspelt_checks_and_keywords_are_errors() {
         "; CHECK-NEXT foo",
         "; CHECK-NXET: foo",
         "; RUN cat %s",
+        "; URN: cat %s",
         "; REQUIRE: x86",
         "; XFAIL *",
     ];
@@ -105,6 +106,11 @@ fn unused_prefixes_and_prose_in_lit_tests_are_left_alone() {
             "; Check that it runs",
             "; run this by hand",
             "; RUNX: cat %s",
+            "; XUN: cat %s",
+            "; UN: cat %s",
+            "; RUN-: cat %s",
+            "// Unsupported: -O0",
+            "; HCHECK: another prefix",
             "; requires care.",
         ],
     );

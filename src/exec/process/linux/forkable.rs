@@ -1,9 +1,7 @@
 //! Whether a program can be stopped before `main`, judged without starting it. One that ignored
 //! the preload would run for real, with no arguments.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

@@ -1,8 +1,6 @@
 //! What `/proc` says of processes. Any of them may have gone, which reads as "nothing".
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -84,6 +82,13 @@ pub fn session(pid: Pid) -> Option<Pid> {
 
 pub fn start_ticks(pid: Pid) -> Option<u64> {
     stat_field(pid, 22)
+}
+
+/// The present, on the clock of [`start_ticks`].
+pub fn ticks_now() -> Option<u64> {
+    let now = rustix::time::clock_gettime(rustix::time::ClockId::Boottime);
+    let rate = rustix::param::clock_ticks_per_second();
+    Some(now.tv_sec as u64 * rate + now.tv_nsec as u64 * rate / 1_000_000_000)
 }
 
 /// Whether a process or one of its descendants has one of these ends open.

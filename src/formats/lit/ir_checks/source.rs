@@ -7,9 +7,7 @@ use bstr::ByteSlice;
 use super::globals::SEPARATOR;
 use super::module::{Header, symbol_length, without_comment};
 use super::note;
-use super::options::{
-    Options, {self},
-};
+use super::options::{self, Options};
 use crate::filecheck::split_suffix;
 
 /// Below this line, each prefix that has no checks gets [`MATCH_ANYTHING`], since FileCheck refuses unused prefixes.
