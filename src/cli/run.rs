@@ -8,9 +8,7 @@ use anyhow::{Context, Result};
 
 use super::arguments::{Reporting, Select};
 use crate::command;
-use crate::driver::{
-    Request, Slurm, {self},
-};
+use crate::driver::{self, Request, Slurm};
 use crate::run::Policy;
 use crate::suite::Shard;
 

@@ -2,9 +2,7 @@
 //! the `prove` of Debian 12 refuses 14.
 
 use std::fmt::Write as _;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use serde_json::Value;
 

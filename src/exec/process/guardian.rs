@@ -1,8 +1,6 @@
 //! A small process that kills our children when we are killed and cannot.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::SeqCst;
@@ -11,9 +9,7 @@ use std::{fs, ptr, slice};
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
 use rustix::process::{Pid, Signal, kill_process, setpgid};
 
-use super::family::{
-    PipeEnd, Role, {self},
-};
+use super::family::{self, PipeEnd, Role};
 use super::{child, platform, resources};
 
 const SLOTS: usize = 16 << 10;
@@ -94,7 +90,7 @@ impl Guardian {
 
 impl Drop for Guardian {
     fn drop(&mut self) {
-        family::sweep(None, &Vec::new);
+        family::sweep(&[], &Vec::new);
         _ = kill_process(self.pid, Signal::KILL);
         child::reap(self.pid);
     }

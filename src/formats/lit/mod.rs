@@ -9,6 +9,8 @@ mod expand;
 mod expression;
 mod front_end;
 mod generators;
+pub mod handed;
+pub mod installed;
 mod ir_checks;
 pub(super) mod keys;
 mod keywords;

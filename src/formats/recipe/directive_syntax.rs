@@ -6,9 +6,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
 
 use super::style::Style;
-use crate::formats::typos::{
-    Name, is_number, is_one_word, {self},
-};
+use crate::formats::typos::{self, Name, is_number, is_one_word};
 use crate::text::{Problem, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

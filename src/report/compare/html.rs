@@ -1,8 +1,6 @@
 //! A comparison as one self-contained page. The types in `compare.js` describe its data.
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 
 use askama::Template;
 use serde_json::{Value, json};

@@ -1,8 +1,6 @@
 //! A comparison for the terminal.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use console::Style;
 

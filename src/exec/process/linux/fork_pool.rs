@@ -1,7 +1,7 @@
 //! The fork servers of each program. They are started as commands need them.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -14,9 +14,7 @@ use rustix::process::{Pid, Signal};
 use super::fork_server::{LIBRARY, Server};
 use super::forkable;
 use super::protocol::{REQUEST_BYTES, REQUEST_WORDS};
-use crate::exec::process::family::{
-    Role, {self},
-};
+use crate::exec::process::family::{self, Role};
 use crate::exec::process::launch::Forking;
 use crate::exec::process::{Exit, Launch, Usage};
 
@@ -90,9 +88,12 @@ impl ForkServers {
 }
 
 fn request(launch: &Launch) -> Option<Vec<u8>> {
+    let late = &launch.environment[launch.environment.len() - launch.late_variables..];
     let mut request = Vec::new();
     for word in [launch.cwd.as_os_str()]
         .into_iter()
+        .chain(late.iter().map(|entry| OsStr::from_bytes(entry.as_bytes())))
+        .chain([OsStr::new("")])
         .chain(launch.words.iter().map(|w| &**w))
     {
         if word.as_bytes().contains(&0) {

@@ -1,12 +1,8 @@
 //! One fork server: a program held just before `main`. It serves one command at a time.
 
 use std::ffi::{CString, c_long};
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    IoSlice, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, IoSlice, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
@@ -16,17 +12,15 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionread, retry_on_intr};
 use rustix::net::{
-    AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, Shutdown, SocketFlags,
-    SocketType, {self},
+    self, AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, Shutdown,
+    SocketFlags, SocketType,
 };
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::protocol::{CHANNEL_FD, Ended, LIBRARY_FD, READY};
 use super::{forkable, procfs, spawn};
 use crate::exec::interrupt::SHUTDOWN;
-use crate::exec::process::family::{
-    Role, {self},
-};
+use crate::exec::process::family::{self, Role};
 use crate::exec::process::limits::TICK;
 use crate::exec::process::{Launch, child};
 
@@ -58,9 +52,10 @@ impl Server {
         drop(feed);
         let folder = tempfile::tempdir()?;
         let preload = CString::new(format!("LD_PRELOAD=/proc/self/fd/{LIBRARY_FD}"))?;
+        let shared = &launch.environment[..launch.environment.len() - launch.late_variables];
         let held = Launch {
             words: &launch.words[..1],
-            environment: &[launch.environment, &[preload]].concat(),
+            environment: &[shared, &[preload]].concat(),
             cwd: folder.path(),
             streams: [input.as_fd(), sink.as_fd(), sink.as_fd()],
             ..*launch
