@@ -122,9 +122,7 @@ pub struct Step {
     pub cwd: PathBuf,
     /// With none, the input is empty.
     pub stdin: Option<Input>,
-    /// How many commands of the script only prepare for the program under test. When one of them
-    /// fails, that is never the failure that the test wants.
-    pub preparations: usize,
+
     pub exit: ExpectedExit,
     pub expectations: Vec<Expectation>,
 }

@@ -1,5 +1,6 @@
 //! The arguments that several subcommands share.
 
+use crate::driver::Target;
 use std::env;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -15,7 +16,7 @@ use crate::command;
 use crate::keys::{Typos, parse_duration};
 use crate::paths::anchored;
 use crate::report::{Outputs, Verbosity};
-use crate::suite::{Config, Found, Options, Origin, PRESETS, Target, Wanted, discover};
+use crate::suite::{Config, Found, Options, Origin, PRESETS, Wanted, discover};
 use crate::text::closest;
 
 #[derive(clap::Args, Default)]

@@ -1,3 +1,5 @@
+use crate::suite::Purpose;
+use crate::suite::check_effects;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
@@ -51,6 +53,7 @@ pub fn main(args: Args) -> Result<u8> {
         Runner::new(&workspace, &config.base),
     );
     check_programs(&planner, &found.tests)?;
+    check_effects(&planner, &found.tests, Purpose::Editing)?;
 
     let options = BlessOptions {
         regenerate: args.regenerate,

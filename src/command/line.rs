@@ -18,6 +18,9 @@ pub struct Script {
     pub lit_shell: bool,
     /// What runs bash, when the script needs bash and so cannot be wrapped command by command.
     pub bash_wrapper: Vec<OsString>,
+    /// For a suite's own command: how many commands only prepare for the program under test. When
+    /// one of them fails, that is never the failure that the test wants.
+    pub preparations: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +114,7 @@ impl Script {
             builtins: true,
             lit_shell: false,
             bash_wrapper: Vec::new(),
+            preparations: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod request;
 mod resume;
 mod slurm;
 mod stand_in;
+mod target;
 mod watch;
 
 pub use choose::seconds_in_reports;
@@ -15,4 +16,5 @@ pub use invocation::run;
 pub use request::{Request, Slurm};
 pub use slurm::run_task;
 pub use stand_in::stand_in;
+pub use target::Target;
 pub use watch::watch;

@@ -1,12 +1,13 @@
 //! All that the command line asks of a run.
 
+use super::Target;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::report::Outputs;
 use crate::run::Policy;
-use crate::suite::{Shard, Target};
+use crate::suite::Shard;
 
 #[derive(Clone)]
 pub struct Request {

@@ -1,5 +1,6 @@
 //! `--resume`: the results of an interrupted run count only if nothing has changed since.
 
+use super::Target;
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
@@ -15,7 +16,7 @@ use crate::exec::with_libraries;
 use crate::history::{History, PastInvocation};
 use crate::outcome::Outcome;
 use crate::report::merge::identity;
-use crate::suite::{Planner, Target, Test, Wanted, inputs_of, one_per_suite};
+use crate::suite::{Planner, Test, Wanted, inputs_of, one_per_suite};
 use crate::text::{visible, visible_path};
 
 /// Stored with each pass.

@@ -1,6 +1,7 @@
 //! Blessing many tests at once. Tests that share a file must want the same of it, or blessing one
 //! would break another.
 
+use crate::suite::groups;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,9 @@ pub fn propose_all(
     tests: &[Test],
 ) -> anyhow::Result<Vec<Proposed>> {
     let (planner, config) = (editor.planner, editor.planner.config);
-    let mut verdicts = scheduler.map(tests, |test| propose(editor, test))?;
+    let mut verdicts = scheduler
+        .with_groups(groups(planner, tests))
+        .map(tests, |test| propose(editor, test))?;
     let edited = || {
         let pairs = tests.iter().zip(&verdicts);
         pairs.flat_map(|(test, it)| edits_of(it).iter().map(move |it| (test, &it.before.path)))
@@ -47,6 +50,7 @@ pub fn propose_all(
         .filter(|other| !known.contains_key(&other.identity(config)))
         .unique_by(|other| other.identity(config))
         .collect_vec();
+    scheduler.with_groups(groups(planner, bystanders.iter().map(|other| **other)));
     let theirs = scheduler.map(&bystanders, |other| propose(editor, other))?;
     known.extend(bystanders.iter().map(|it| it.identity(config)).zip(&theirs));
 
@@ -85,6 +89,10 @@ pub fn accept_all(
     scheduler: &mut Scheduler,
     changes: &[(&Test, Proposal)],
 ) -> Results<()> {
+    scheduler.with_groups(groups(
+        editor.planner,
+        changes.iter().map(|(test, _)| *test),
+    ));
     let (passed_with, ended) = scheduler.map_until_stopped(changes, |(test, proposal)| {
         proposal.refuse_outdated()?;
         let edits = proposal.edits.clone();

@@ -1,5 +1,6 @@
 //! `levels --apply`: many moves, and one edit of each list.
 
+use crate::suite::groups;
 use itertools::Itertools;
 
 use super::Results;
@@ -26,6 +27,7 @@ pub fn move_all(
         &files.unique().filter(|it| it.exists()).collect_vec(),
     )?;
     Ok(journal.all_or_nothing(config, |log| {
+        scheduler.with_groups(groups(planner, moves.iter().map(|(test, _)| *test)));
         let (results, ended) = scheduler.map_until_stopped(moves, |&(test, level)| {
             let moved = mover.at_level(test, level)?;
             refuse_other_settings(config, test, &moved)?;

@@ -185,7 +185,7 @@ impl<'a> RunBuilder<'a> {
             script,
             cwd,
             stdin: None,
-            preparations: 0,
+
             exit: ExitRule::SUCCESS.into(),
             expectations: Vec::new(),
         }

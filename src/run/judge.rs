@@ -206,7 +206,7 @@ impl Evidence<'_> {
         let (position, culprit) = self.execution.culprit.as_ref()?;
         let looks_as_wanted =
             self.observed.exit != Exit::SUCCESS && self.step.exit.rule.accepts(self.observed.exit);
-        (looks_as_wanted && *position < self.step.preparations)
+        (looks_as_wanted && *position < self.step.script.preparations?)
             .then(|| Cause::Preparation(culprit.clone()).at(None))
     }
 

@@ -16,7 +16,6 @@ mod planner;
 mod preflight;
 mod presets;
 mod run_option;
-mod target;
 mod yaml;
 
 pub use config::{Config, Options};
@@ -35,4 +34,3 @@ pub use locate::{FILE_NAME, home_of, lit_for, refuse_foreign_lit_files};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
 pub use presets::{NAMES as PRESETS, Sign, signs};
-pub use target::Target;

@@ -62,6 +62,6 @@ pub struct Execution {
     pub environment: Arc<Environment>,
     pub stdout: Captured,
     pub stderr: Captured,
-    /// With its position among the commands of the line. `None` when bash ran the line.
+    /// With its position among the commands of the line. Bash tells only of a failed preparation.
     pub culprit: Option<(usize, Culprit)>,
 }

@@ -124,6 +124,7 @@ impl Shell<'_, '_> {
             _ => pipeline::run(self, pipeline)?,
         };
         Ok(match end {
+            End::Exited(exit) if exit.is_crash() && self.script.preparations.is_some() => end,
             End::Exited(exit) if pipeline.negated => {
                 self.culprit = Some((pipeline.commands.len() - 1, Culprit::Negation));
                 End::Exited(Exit::Code((exit == Exit::SUCCESS).into()))

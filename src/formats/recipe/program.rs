@@ -63,18 +63,12 @@ pub fn step(
     .map_err(Problem::new)?;
     // `%{command}` holds the wrapper already.
     let has_wrapper = text.contains_str("%{command}");
-    let script = finish(builder, text, Dialect::Bash)?;
-    Ok(Step {
-        preparations,
-        ..builder.step(
-            if has_wrapper {
-                script
-            } else {
-                builder.wrapped(script)
-            },
-            cwd,
-        )
-    })
+    let mut script = finish(builder, text, Dialect::Bash)?;
+    script.preparations = Some(preparations);
+    if !has_wrapper {
+        script = builder.wrapped(script);
+    }
+    Ok(builder.step(script, cwd))
 }
 
 pub fn substituted(command: &str, settings: &Settings) -> Result<Vec<u8>, String> {

@@ -80,6 +80,11 @@ fn what_goes_wrong_around_the_program_is_not_its_refusal() {
         ("absent %s; false", "error"),
         ("./crash %s | grep error", "fail"),
         ("! ./crash %s && false", "fail"),
+        ("true && ! ./crash %s && false", "fail"),
+        ("cp %s %t && sh -c false", "pass"),
+        ("cat %s | sh -c false", "pass"),
+        ("true && true && (sh -c false); exit 3", "pass"),
+        ("test -e absent || sh -c false", "pass"),
     ];
     // `$EMPTY` sends the command to bash.
     for ((command, status), for_bash) in itertools::iproduct!(table, ["", " $EMPTY"]) {

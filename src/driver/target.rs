@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::config::{Config, Options};
-use super::discover::Wanted;
-use super::load::{Origin, load};
+use crate::edit::recover;
+use crate::suite::{Config, Options, Origin, Wanted, load};
 
 /// Which tests, as every command that takes `[LEVEL] [PATH]...` is told it.
 #[derive(Clone)]
@@ -24,7 +23,7 @@ pub struct Target {
 impl Target {
     pub fn load(&self) -> Result<(Config, Wanted)> {
         let config = load(&self.origin, &self.paths, &self.options)?;
-        crate::edit::recover(&config)?;
+        recover(&config)?;
         let mut wanted = self.wanted.clone();
         if self.at_default_level {
             wanted.levels = 0..=config.default_level;
