@@ -3,6 +3,7 @@
 //! The library serves the `regress` binary, and promises no stable interface.
 //! `docs/architecture.md` describes its modules.
 
+mod answers;
 mod cli;
 mod command;
 mod driver;
@@ -20,6 +21,7 @@ mod lint;
 mod outcome;
 mod paths;
 mod plan;
+mod reduce;
 mod report;
 mod run;
 mod suite;

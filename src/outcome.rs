@@ -63,6 +63,30 @@ impl fmt::Display for Status {
     }
 }
 
+/// What sort of failure a test has. Ordered from worst to mildest.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    WrongAnswer,
+    Crash,
+    Limit,
+    GaveUp,
+    Exit,
+    Output,
+    Setup,
+    UnexpectedPass,
+    Unstable,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let value = clap::ValueEnum::to_possible_value(self).unwrap_or_default();
+        f.pad(value.get_name())
+    }
+}
+
 /// The result of one test, identified by `suite` and `test`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -76,6 +100,11 @@ pub struct Outcome {
     pub runs: Vec<RunOutcome>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// What the tests that fail for one reason have in common, such as an assertion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// Why the test was skipped, or why it is expected to fail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -116,6 +145,19 @@ impl Outcome {
         own.chain(of_runs)
     }
 
+    pub fn peak_bytes(&self) -> u64 {
+        self.runs
+            .iter()
+            .map(|run| run.peak_bytes)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Whether it is of one of these kinds, or none is asked for.
+    pub fn is_among(&self, kinds: &[Kind]) -> bool {
+        kinds.is_empty() || self.kind.is_some_and(|kind| kinds.contains(&kind))
+    }
+
     pub fn cpu_seconds(&self) -> f64 {
         self.runs.iter().map(|run| run.cpu_seconds).sum()
     }
@@ -132,6 +174,9 @@ pub struct Selection {
     /// A hash of the names of all those tests, which tells the shards of one run from another's.
     #[serde(default)]
     pub digest: u32,
+    /// A path, a filter or `--failed` has left out other tests of these levels.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub narrowed: bool,
 }
 
 /// The result of one command line under one tester.

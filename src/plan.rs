@@ -10,6 +10,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::answers::Answers;
 use crate::command::Script;
 use crate::exec::{Environment, Exit};
 use crate::outcome::Status;
@@ -89,6 +90,7 @@ pub struct RunOptions {
     pub optional: bool,
     /// What runtimes print when a program crashes.
     pub crash_signs: Vec<Arc<Pattern>>,
+    pub answers: Answers,
     /// What `%{config}` and `%{root}` stand for in expected output.
     pub home: PathBuf,
     pub root: PathBuf,
@@ -125,6 +127,15 @@ pub struct Step {
 
     pub exit: ExpectedExit,
     pub expectations: Vec<Expectation>,
+    pub against: Option<Against>,
+}
+
+/// Another program, whose answers or output a step must match.
+#[derive(Clone, Debug)]
+pub struct Against {
+    pub script: Script,
+    /// For the output of both.
+    pub scrubber: Option<Script>,
 }
 
 #[derive(Clone, Debug)]

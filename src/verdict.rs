@@ -39,6 +39,11 @@ pub enum SkipReason {
     Exit(Exit),
     Printed(String),
     NotFound(OsString),
+    /// Under `--against`, one program gave up or rejected the input, with the line that says so.
+    NoAnswer {
+        is_ours: bool,
+        line: Option<Vec<u8>>,
+    },
 }
 
 /// What a step did. A stream that has a scrubber has been through it.
@@ -68,6 +73,7 @@ impl Verdict {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.runs.iter().map(|run| run.seconds).sum()
+        // `sum` of nothing is -0.
+        self.runs.iter().fold(0.0, |sum, run| sum + run.seconds)
     }
 }

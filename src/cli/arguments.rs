@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use regex::Regex;
 
@@ -17,7 +17,7 @@ use crate::keys::{Typos, parse_duration};
 use crate::paths::anchored;
 use crate::report::{Outputs, Verbosity};
 use crate::suite::{Config, Found, Options, Origin, PRESETS, Wanted, discover};
-use crate::text::closest;
+use crate::text::{closest, visible_path};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Settings")]
@@ -79,6 +79,47 @@ pub struct Select {
     program_args: Vec<OsString>,
     #[command(flatten)]
     setup: Setup,
+}
+
+#[derive(clap::Args)]
+pub struct SecondOpinion {
+    /// Take the expectations from this program: another solver, or an older build
+    #[arg(long, value_name = "COMMAND", help_heading = "Running")]
+    against: Option<String>,
+}
+
+impl SecondOpinion {
+    /// The command gets the test as its last word, unless it has a place for it.
+    pub fn put_into(self, mut target: Target) -> Result<Target> {
+        let Some(mut text) = self.against else {
+            return Ok(target);
+        };
+        let first = command::outline(text.as_bytes()).into_iter().next();
+        let first = first.context("--against needs a command")?;
+        if !["%s", "%{name}", "%{path}"]
+            .iter()
+            .any(|name| text.contains(name))
+        {
+            text += " %{path}";
+        }
+        if let Some(name) = first
+            .name()
+            .filter(|name| !name.as_os_str().as_bytes().contains(&b'%'))
+        {
+            let found = program(name)?;
+            ensure!(
+                which::which(&found).is_ok(),
+                "--against: `{}` was not found",
+                visible_path(name)
+            );
+            text.replace_range(
+                first.program.clone(),
+                &command::quote(&found).replace('%', "%%"),
+            );
+        }
+        target.options.against = Some(text);
+        Ok(target)
+    }
 }
 
 #[derive(clap::Args)]
@@ -162,6 +203,7 @@ impl Setup {
             skipped_testers: self.skip_tester,
             lit_params: self.param,
             args: Vec::new(),
+            against: None,
         };
         let paths = paths
             .iter()

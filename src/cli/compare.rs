@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::history;
 use crate::keys::parse_duration;
+use crate::outcome::Kind;
 use crate::paths::name_of;
 use crate::report::compare::{Threshold, compare, write_html, write_text};
 use crate::report::create;
@@ -27,6 +28,9 @@ pub struct Args {
     /// How much longer it must take, too [default: 0.2s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     min_time: Option<Duration>,
+    /// List only the new failures of this kind (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    kind: Vec<Kind>,
     #[command(flatten)]
     history: history::Args,
 }
@@ -45,7 +49,7 @@ pub fn main(args: Args) -> Result<u8> {
     let min_seconds = args
         .min_time
         .map_or(Threshold::default().min_seconds, |time| time.as_secs_f64());
-    let comparison = compare(
+    let mut comparison = compare(
         &before,
         &after,
         Threshold {
@@ -53,6 +57,11 @@ pub fn main(args: Args) -> Result<u8> {
             min_seconds,
         },
     );
+    if !args.kind.is_empty() {
+        comparison
+            .changes
+            .retain(|change| change.failure.is_some_and(|kind| args.kind.contains(&kind)));
+    }
     if let Some(path) = &args.html {
         let mut page = create(path)?;
         let written =

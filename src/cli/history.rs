@@ -3,13 +3,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::arguments::absolute;
 use super::output::print;
 use crate::exec::Workspace;
 use crate::history::History;
-use crate::outcome::Outcome;
-use crate::report::merge;
+use crate::outcome::{Outcome, Status};
+use crate::paths::{name_of, relative};
+use crate::report::{headline, merge};
 use crate::suite::home_of;
-use crate::text::{visible, visible_path};
+use crate::text::{seconds, visible, visible_path};
+use bytesize::ByteSize;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -19,7 +22,55 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-pub fn main(args: Args) -> Result<u8> {
+#[derive(clap::Args)]
+pub struct Listing {
+    /// Show this test over time
+    test: Option<PathBuf>,
+    #[command(flatten)]
+    history: Args,
+}
+
+pub fn main(Listing { test, history }: Listing) -> Result<u8> {
+    print(match test {
+        Some(test) => results_of(&test, &history)?,
+        None => runs(&history)?,
+    })?;
+    Ok(0)
+}
+
+/// `test` is a path, or the name in a report.
+fn results_of(test: &Path, args: &Args) -> Result<String> {
+    let (history, home) = (args.open()?, home_of(args.config.as_deref())?);
+    let mut results = history.results_of(&name_of(&relative(&home, &absolute(test)?)))?;
+    if results.is_empty() {
+        results = history.results_of(&name_of(test))?;
+    }
+    if results.is_empty() {
+        bail!("no recorded run has the test {}", visible_path(test));
+    }
+    let mut text = format!(
+        "{:>5}  {:<20}  {:<7}  {:>8}  {:>10}\n",
+        "run", "started", "status", "time", "memory"
+    );
+    for (run, started, outcome) in results {
+        let why = if outcome.status == Status::Pass {
+            String::new()
+        } else {
+            format!("  {}", headline(&outcome))
+        };
+        writeln!(
+            text,
+            "{run:>5}  {}  {:<7}  {:>8}  {:>10}{why}",
+            humantime::format_rfc3339_seconds(started),
+            outcome.status,
+            seconds(outcome.seconds),
+            ByteSize(outcome.peak_bytes()).to_string(),
+        )?;
+    }
+    Ok(text)
+}
+
+fn runs(args: &Args) -> Result<String> {
     let mut text = format!(
         "{:>5}  {:<20}  {:>13}  {:>6}  command\n",
         "run", "started", "tests", "failed"
@@ -39,8 +90,7 @@ pub fn main(args: Args) -> Result<u8> {
             visible(&pass.command)
         )?;
     }
-    print(text)?;
-    Ok(0)
+    Ok(text)
 }
 
 impl Args {

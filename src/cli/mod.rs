@@ -14,13 +14,14 @@ mod lint;
 mod list;
 mod lit;
 mod output;
+mod reduce;
 mod report;
 mod run;
 mod tools;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -28,6 +29,7 @@ use console::style;
 
 use crate::exec::interrupt::Interrupted;
 use crate::exec::{Guardian, interrupt};
+use crate::reduce::ask_judge;
 use crate::text::{defuse, visible};
 
 /// The exit status when nothing was tested.
@@ -46,7 +48,8 @@ Usage: regress [LEVEL] [PATH]... [OPTIONS]   run levels 0 to LEVEL
   bless    update failing expectations           config   show the settings
   lint     find checks that check nothing        history  list past runs
   levels   re-sort the tests by their times      compare  compare two runs
-  report   merge JSON reports, and convert them  lit, filecheck: as LLVM's
+  reduce   shrink a failing test                 report   merge and convert reports
+  lit, filecheck: as LLVM's
 
 Options (`regress run -h` has them all):
   -j N            tests at once           --preset NAME  no config: by a preset
@@ -90,8 +93,12 @@ enum Command {
     Lint(lint::Args),
     /// Show the time per level, and the tests that belong in another
     Levels(levels::Args),
-    /// List the recorded runs
-    History(history::Args),
+    /// Shrink a test to the least that still fails in the same way
+    Reduce(reduce::Args),
+    #[command(hide = true)]
+    AskJudge { socket: PathBuf, file: PathBuf },
+    /// List the recorded runs, or the results of one test
+    History(history::Listing),
     /// Merge JSON reports, and write them in other forms
     Report(report::Args),
     /// Show what changed between two runs
@@ -127,7 +134,13 @@ pub fn main() -> u8 {
     if called_as == "lit" || called_as == "llvm-lit" {
         args.insert(1, "lit".into());
     }
-    match dispatch(Cli::parse_from(args)) {
+    let cli = Cli::parse_from(args);
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+    let trouble = match &command {
+        Command::Run(args) if args.bisect => run::UNTESTABLE,
+        _ => TROUBLE,
+    };
+    match dispatch(command) {
         Ok(status) => status,
         Err(error)
             if error
@@ -151,13 +164,13 @@ pub fn main() -> u8 {
                     style("error:").red().bold().for_stderr(),
                     defuse(&lines)
                 );
-                TROUBLE
+                trouble
             }),
     }
 }
 
-fn dispatch(cli: Cli) -> Result<u8> {
-    match cli.command.unwrap_or(Command::Run(cli.run)) {
+fn dispatch(command: Command) -> Result<u8> {
+    match command {
         Command::Run(args) => guarded(|| run::main(args)),
         Command::Lit(args) if args.is_for_one_test() => lit::main(args),
         Command::Lit(args) => guarded(|| lit::main(args)),
@@ -169,6 +182,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::List(args) => guarded(|| list::main(args)),
         Command::Config(args) => guarded(|| config::main(args)),
         Command::Init(args) => guarded(|| init::main(args)),
+        Command::Reduce(args) => guarded(|| reduce::main(args)),
+        Command::AskJudge { socket, file } => Ok(u8::from(!ask_judge(&socket, &file)?)),
         Command::History(args) => history::main(args),
         Command::Report(args) => report::main(args),
         Command::Compare(args) => compare::main(args),

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::arguments::Reporting;
 use super::history;
 use crate::events::{Event, Report, Summary};
+use crate::outcome::Kind;
 use crate::report::{Outputs, merge};
 use crate::text::visible_path;
 
@@ -17,6 +18,9 @@ pub struct Args {
     /// JSON reports, or past runs: last, last~1, or a number from `regress history`
     #[arg(required = true, value_name = "FILE")]
     reports: Vec<PathBuf>,
+    /// Only the failures of this kind (repeatable)
+    #[arg(long, value_delimiter = ',')]
+    kind: Vec<Kind>,
     #[command(flatten)]
     history: history::Args,
     #[command(flatten)]
@@ -24,12 +28,15 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<u8> {
-    let merged = merge::merge(
+    let mut merged = merge::merge(
         args.reports
             .iter()
             .map(|name| args.history.outcomes(name))
             .try_collect()?,
     )?;
+    merged
+        .outcomes
+        .retain(|outcome| outcome.is_among(&args.kind));
     let outputs = Outputs::from(args.reporting);
     if let Some(json) = outputs
         .json
@@ -50,6 +57,7 @@ pub fn main(args: Args) -> Result<u8> {
     let mut summary = Summary {
         not_run: merged.missing,
         notes: merged.notes,
+        may_be_empty: !args.kind.is_empty(),
         ..Summary::default()
     };
     reports.event(Event::Begin {

@@ -6,17 +6,22 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::arguments::{Reporting, Select};
+use super::arguments::{Reporting, SecondOpinion, Select};
 use crate::command;
 use crate::driver::{self, Request, Slurm};
 use crate::run::Policy;
 use crate::suite::Shard;
+
+/// The exit status for which `git bisect run` skips a commit.
+pub const UNTESTABLE: u8 = 125;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     #[command(flatten)]
     select: Select,
+    #[command(flatten)]
+    second_opinion: SecondOpinion,
     /// Stop at the first failure
     #[arg(long, help_heading = "Running")]
     fail_fast: bool,
@@ -40,6 +45,9 @@ pub struct Args {
     /// Run again whenever a test or the binary changes
     #[arg(long, conflicts_with = "slurm", help_heading = "Running")]
     watch: bool,
+    /// For `git bisect run`: exit with 125 when nothing could be tested
+    #[arg(long, conflicts_with = "watch", help_heading = "Running")]
+    pub bisect: bool,
     /// Run only part K of N
     #[arg(long, value_name = "K/N", help_heading = "Many machines")]
     shard: Option<Shard>,
@@ -86,11 +94,10 @@ pub fn main(args: Args) -> Result<u8> {
         .context("a quote in --sbatch is never closed")?
         .concat();
     let request = Request {
-        target: if args.failed {
-            args.select.target_at_every_level()?
-        } else {
-            args.select.target()?
-        },
+        target: args.second_opinion.put_into(match args.failed {
+            true => args.select.target_at_every_level()?,
+            false => args.select.target()?,
+        })?,
         policy: Policy {
             retries: args.retries.unwrap_or(0),
             repeats: args.repeat.map_or(0, |times| times.get() - 1),
@@ -112,6 +119,9 @@ pub fn main(args: Args) -> Result<u8> {
     match std::env::var_os("REGRESS_SLURM_FOLDER").filter(|_| args.slurm) {
         Some(folder) => driver::run_task(&request, folder.as_ref()),
         None if args.watch => driver::watch(&request),
-        None => Ok(driver::run(&request)?.status),
+        None => Ok(match driver::run(&request)? {
+            ended if args.bisect && ended.status != 0 && ended.has_only_errors => UNTESTABLE,
+            ended => ended.status,
+        }),
     }
 }

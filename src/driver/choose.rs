@@ -97,6 +97,7 @@ pub fn choose(
         shard: number,
         shards: count,
         digest: hasher.finish() as u32,
+        narrowed: !config.paths.is_empty() || wanted.filter.is_some() || request.only_failed,
     };
 
     let tests = request

@@ -16,6 +16,7 @@ use crate::events::{Event, Report, Summary};
 use crate::exec::Workspace;
 use crate::exec::interrupt::Interrupted;
 use crate::formats::Keys;
+use crate::outcome::Status;
 use crate::paths::anchored;
 use crate::report::Outputs;
 use crate::run::{Runner, Scheduler};
@@ -26,6 +27,8 @@ use crate::text::{counted, visible_path};
 
 pub struct Ended {
     pub status: u8,
+    /// Every test that went wrong did so before it could be judged.
+    pub has_only_errors: bool,
     /// What the tests started, and the folders in which those programs look for libraries.
     pub programs: Vec<PathBuf>,
     pub library_path: Vec<PathBuf>,
@@ -66,10 +69,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     };
     check_programs(&planner, &chosen.tests)?;
     if !chosen.tests.is_empty() || chosen.may_be_empty {
-        let is_narrowed = !config.paths.is_empty()
-            || wanted.filter.is_some()
-            || request.shard != Shard::WHOLE
-            || request.only_failed;
+        let is_narrowed = chosen.selection.narrowed || request.shard != Shard::WHOLE;
         check_effects(
             &planner,
             &chosen.tests,
@@ -162,6 +162,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     scheduler.sleep(Duration::ZERO)?;
     Ok(Ended {
         status: summary.exit_status(),
+        has_only_errors: summary.bad == summary.total.count(Status::Error),
         programs: runner.launcher.programs(),
         library_path: library_path(&planner, &chosen.tests),
     })

@@ -46,6 +46,9 @@ pub fn install_handlers() -> io::Result<()> {
     for &number in *HANDLED {
         flag::register_conditional_shutdown(number, 128 + number, Arc::clone(&ENDS_AT_ONCE))?;
     }
+    if !is_ignored(libc::SIGTSTP) {
+        super::pause::pause_on_signal()?;
+    }
     // A second Ctrl-C does not wait for the work to wind down.
     flag::register(SIGINT, Arc::clone(&ENDS_AT_ONCE)).map(drop)
 }

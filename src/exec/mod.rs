@@ -8,7 +8,7 @@ mod workspace;
 
 pub use environment::{Environment, is_executable};
 pub use process::{
-    Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs,
+    Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs, pause,
     with_libraries,
 };
 pub use shell::{

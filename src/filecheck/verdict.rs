@@ -22,6 +22,8 @@ pub struct FailedCheck {
     /// Counted from 1.
     pub line: usize,
     pub summary: String,
+    /// The first words in which the input differs from the check, when a line comes close.
+    pub difference: Option<String>,
 }
 
 impl Verdict {

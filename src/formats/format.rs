@@ -52,6 +52,12 @@ impl Format {
             ..Plan::default()
         };
         plan.error = self.plan(test, &mut plan).err();
+        if test.settings.against.is_some() && !plan.runs.is_empty() {
+            plan.runs
+                .retain(|run| run.steps.iter().any(|step| step.against.is_some()));
+            let why = || "it has its own commands, which --against cannot replace".to_owned();
+            plan.skip = plan.skip.or_else(|| plan.runs.is_empty().then(why));
+        }
         if plan.error.is_some() {
             (plan.skip, plan.runs) = (None, Vec::new());
         } else if plan.runs.is_empty() {

@@ -188,6 +188,7 @@ impl<'a> RunBuilder<'a> {
 
             exit: ExitRule::SUCCESS.into(),
             expectations: Vec::new(),
+            against: None,
         }
     }
 

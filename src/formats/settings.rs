@@ -15,6 +15,7 @@ use super::keys::Keys;
 use super::substitutions;
 use super::substitutions::Substitution;
 use super::traits::Traits;
+use crate::answers::Answers;
 use crate::command;
 use crate::command::{Change, is_shell_word};
 use crate::exec::Environment;
@@ -36,6 +37,8 @@ pub struct Settings {
     pub environment: Arc<Environment>,
     pub substitutions: Vec<Substitution>,
     pub testers: Vec<Tester>,
+    /// The command of `--against`.
+    pub against: Option<String>,
     /// The time limit comes from the command line, and so outranks a test's own.
     timeout_is_forced: bool,
 }
@@ -59,6 +62,7 @@ pub struct Surroundings<'a> {
     /// The folder that holds the built-in commands as programs.
     pub builtins: &'a Path,
     pub timeout_is_forced: bool,
+    pub against: Option<&'a str>,
     /// From `--tester` and `--skip-tester`.
     pub testers: &'a [String],
     pub skipped_testers: &'a [String],
@@ -141,6 +145,7 @@ impl Settings {
             ),
             testers: testers.into_iter().map(tester).collect(),
             timeout_is_forced: around.timeout_is_forced,
+            against: around.against.map(str::to_owned),
             binary,
             wrapper,
             keys,
@@ -218,6 +223,11 @@ fn run_options(keys: &CommonKeys, around: &Surroundings, may_fork: bool) -> RunO
         output_limit: bytes(&keys.output_limit).unwrap_or(u64::MAX),
         forkable: keys.fork.clone().filter(|_| may_fork).unwrap_or_default(),
         optional: keys.optional == Some(true),
+        answers: Answers {
+            opposites: keys.opposites.clone().unwrap_or_default(),
+            gives_up: keys.gives_up.clone().unwrap_or_default(),
+            rejections: keys.rejections.clone().unwrap_or_default(),
+        },
         crash_signs: keys
             .crash_signs
             .iter()

@@ -158,6 +158,20 @@ impl History {
         })
     }
 
+    /// Newest first, with the number and the start of each run.
+    pub fn results_of(&self, test: &str) -> Result<Vec<(i64, SystemTime, Outcome)>> {
+        let mut query = self.connection.prepare(
+            "SELECT id, started_micros, outcome FROM results JOIN passes ON pass = id
+             WHERE outcome ->> 'test' = ? ORDER BY id DESC",
+        )?;
+        let rows = query.query_and_then([test], |row| {
+            let since_epoch = Duration::from_micros(row.get::<_, i64>(1)? as u64);
+            let outcome = serde_json::from_str(row.get_ref(2)?.as_str()?)?;
+            Ok((row.get(0)?, SystemTime::UNIX_EPOCH + since_epoch, outcome))
+        })?;
+        rows.collect()
+    }
+
     pub fn outcomes(&self, pass: i64) -> Result<Vec<Outcome>> {
         let mut query = self
             .connection

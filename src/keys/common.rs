@@ -78,9 +78,24 @@ parallel: Option<Written<Group>>,
     skip_when: Option<Vec<SkipKeys>>,
     /// Answers that contradict each other, so that bless swaps them only with --force.
     opposites: Option<Vec<[String; 2]>>,
+    /// The lines with which a solver gives up.
+    gives_up: Option<Vec<String>>,
+    /// How the lines start with which a solver rejects its input.
+    rejections: Option<Vec<String>>,
+    /// The programs that `reduce` drives. It takes the first that fits the test and is installed.
+    reducers: Option<Vec<Reducer>>,
     /// Regular expressions for the lines in which runtimes report a crash.
     crash_signs: Option<Vec<Written<Arc<Pattern>>>>,
   }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reducer {
+    /// The tests that it can read.
+    pub files: super::Globs,
+    /// Its command, with `%{check}`, `%{input}`, `%{output}` and `%{jobs}`.
+    pub run: Words,
 }
 
 pub type RegexSubstitution = (Written<Arc<Pattern>>, String);

@@ -8,8 +8,8 @@ use bstr::ByteSlice;
 use bytesize::ByteSize;
 use itertools::Itertools;
 
-use super::diff;
 use super::paste::paste_line;
+use super::{diagnosis, diff};
 use crate::command::Inversion;
 use crate::exec::{Culprit, Exit, StartError};
 use crate::failure::{Cause, Excerpt, Failure, Printed};
@@ -50,7 +50,14 @@ pub fn outcome_of(plan: &Plan, verdict: &Verdict, base: &Path) -> Outcome {
         .map(run_outcome)
         .collect_vec();
     let warnings = plan.typos.iter().filter(|_| plan.ignores_typos);
+    let diagnosis = verdict
+        .status
+        .needs_attention()
+        .then(|| diagnosis::of_test(plan, verdict))
+        .flatten();
     Outcome {
+        kind: diagnosis.as_ref().map(|it| it.kind),
+        cause: diagnosis.and_then(|it| it.cause),
         status: verdict.status,
         seconds: rounded(verdict.seconds()),
         title: plan.title.clone(),
@@ -86,6 +93,12 @@ fn skip_reason(reason: &SkipReason) -> String {
     match reason {
         SkipReason::Exit(exit) => format!("it {exit}"),
         SkipReason::Printed(text) => format!("it says `{text}`"),
+        SkipReason::NoAnswer { is_ours, line } => format!(
+            "{} gave no answer to compare{}",
+            if *is_ours { "it" } else { "the other program" },
+            line.as_ref()
+                .map_or(String::new(), |line| format!(": {}", clipped(line, 0)))
+        ),
         SkipReason::NotFound(name) => format!("{} was not found", quoted(name)),
     }
 }

@@ -130,6 +130,7 @@ pub fn merge(reports: Vec<Vec<Outcome>>) -> Result<Merged> {
                     shard: 1,
                     shards: 1,
                     digest: 0,
+                    narrowed: outcome.selection.is_some_and(|it| it.narrowed),
                 });
             }
         }
@@ -263,6 +264,7 @@ fn found_in(report: &[Outcome]) -> BTreeMap<Shape, Found<'_>> {
             shard,
             shards,
             digest,
+            ..
         }) = outcome.selection
         {
             let found = by_shape

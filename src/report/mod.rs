@@ -2,6 +2,7 @@
 
 pub mod compare;
 mod describe;
+mod diagnosis;
 mod diff;
 mod failure;
 mod for_lit;
@@ -20,8 +21,10 @@ mod terminal;
 mod wording;
 
 pub use describe::outcome_of;
+pub use diagnosis::{Diagnosis, diagnose};
 pub use failure::render_failure;
 pub use for_lit::ForLit;
 pub use outputs::{Outputs, Reports, create};
 pub use plan::describe_plan;
 pub use terminal::Verbosity;
+pub use wording::headline;

@@ -106,6 +106,9 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
         wanted_exit(step.exit.rule),
         from(step.exit.span.as_ref())
     )?;
+    if let Some(against) = &step.against {
+        writeln!(text, "    must agree with: {}", against.script.lines[0])?;
+    }
     for expectation in &step.expectations {
         match expectation {
             Expectation::Text(TextExpectation {

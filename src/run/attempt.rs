@@ -1,7 +1,8 @@
 //! Running the steps of one run, once.
 
+use super::second_opinion;
+use crate::exec::pause::now;
 use std::cell::Cell;
-use std::time::Instant;
 
 use bstr::ByteSlice;
 
@@ -31,7 +32,7 @@ impl<'a> Attempt<'a> {
 
     /// `None` when it was stopped from outside. The scratch folder is left for the caller.
     pub fn make(mut self, workspace: &Workspace) -> Option<RunVerdict> {
-        let started = Instant::now();
+        let started = now();
         let ended = self.steps(workspace);
         let (mut result, executor) = (self.result, self.commands.executor);
         match ended {
@@ -48,7 +49,7 @@ impl<'a> Attempt<'a> {
             log: log
                 .map(|(command, output)| Excerpt::new(Printed::ByCommand(command), &output))
                 .collect(),
-            seconds: started.elapsed().as_secs_f64(),
+            seconds: (now() - started).as_secs_f64(),
             expectations: result.expectations + executor.usage.checks,
             usage: executor.usage,
             ..result
@@ -90,6 +91,7 @@ impl<'a> Attempt<'a> {
         let run = self.commands.run;
         let (exit, mut execution) = self.commands.run_step(step)?;
         let reads_streams = self.observes
+            || step.against.is_some()
             || step
                 .expectations
                 .iter()
@@ -120,6 +122,14 @@ impl<'a> Attempt<'a> {
         let crash_sign = may_have_crashed
             .then(|| unexpected_crash_sign(&run.options, step, &streams))
             .flatten();
+
+        let has_crashed = exit.is_crash() || crash_sign.is_some();
+        let against = step.against.as_ref().filter(|_| !has_crashed);
+        let completed = against.map(|against| {
+            second_opinion::ask(&mut self.commands, step, against, exit, &mut streams)
+        });
+        let completed = completed.transpose()?;
+        let step = completed.as_ref().unwrap_or(step);
 
         let mut unscrubbed = [None, None];
         for TextExpectation {

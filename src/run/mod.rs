@@ -10,6 +10,7 @@ mod queue;
 mod retry;
 mod runner;
 mod scheduler;
+mod second_opinion;
 mod text;
 
 pub use folders::Folders;

@@ -34,6 +34,8 @@ pub struct Policy {
     pub observe: bool,
     /// Uses no fork server.
     pub starts_normally: bool,
+    /// A failure of a forked program is not checked by a normal start.
+    pub trusts_forks: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -108,7 +110,7 @@ impl<'a> Runner<'a> {
         let mut result = attempt(policy.repeats == 0 && !policy.starts_normally)?;
         if result.usage.lost_server {
             result = normal()?;
-        } else if retry::is_suspect_fork(&result, plan) {
+        } else if !policy.trusts_forks && retry::is_suspect_fork(&result, plan) {
             result = retry::confirmed(result, normal()?, policy.retries);
         }
         let result = retry::retried(result, policy.retries, normal)?;

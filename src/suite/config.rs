@@ -58,6 +58,8 @@ pub struct Options {
     pub wrapper: Option<Vec<OsString>>,
     /// More arguments for the program under test.
     pub args: Vec<OsString>,
+    /// A command that supplies the expectations.
+    pub against: Option<String>,
     pub typos: Option<Typos>,
     pub no_fork: bool,
     pub testers: Vec<String>,

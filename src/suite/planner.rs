@@ -61,6 +61,7 @@ impl<'a> Planner<'a> {
                 home,
                 builtins: &self.workspace.builtins(),
                 timeout_is_forced: options.timeout.is_some(),
+                against: options.against.as_deref(),
                 testers: &options.testers,
                 skipped_testers: &options.skipped_testers,
             };

@@ -94,6 +94,25 @@ pub fn start(role: Role, start: impl FnOnce() -> io::Result<Pid>) -> io::Result<
     start().inspect(|&pid| enrol(pid, role))
 }
 
+pub fn hold_back_starts() -> impl Sized {
+    STARTING.write().unwrap()
+}
+
+/// Signals the process group of each running command.
+pub fn signal_commands(signal: Signal) {
+    for pid in commands() {
+        _ = kill_process_group(pid, signal);
+    }
+}
+
+fn commands() -> Vec<Pid> {
+    let members = MEMBERS.lock().unwrap();
+    let commands = members
+        .iter()
+        .filter(|(_, member)| member.role == Role::Command);
+    commands.map(|(&pid, _)| pid).collect()
+}
+
 pub fn enrol(pid: Pid, role: Role) {
     let _kill_order = match role {
         Role::Stranger => None,
@@ -192,10 +211,7 @@ fn deal_with(orphan: Pid, ended: &[Pid], pipes: &[PipeEnd]) -> bool {
 }
 
 fn is_abandoned(orphan: Pid, session: Option<Pid>, ended: &[Pid], pipes: &[PipeEnd]) -> bool {
-    let running: Vec<Pid> = (MEMBERS.lock().unwrap().iter())
-        .filter(|(_, member)| member.role == Role::Command)
-        .map(|(&pid, _)| pid)
-        .collect();
+    let running = commands();
     if session.is_some_and(|session| running.contains(&session)) {
         return false;
     }

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
+use super::pause::now;
+
 /// How often a running command is checked for its memory use and for cancellation.
 pub(super) const TICK: Duration = Duration::from_millis(25);
 
@@ -28,7 +30,7 @@ pub struct Limits<'a> {
 impl Limits<'_> {
     /// Gives the next command this much time from now.
     pub fn restart_clock(&mut self, time: Option<Duration>) {
-        self.deadline = time.and_then(|time| Instant::now().checked_add(time));
+        self.deadline = time.and_then(|time| now().checked_add(time));
     }
 
     /// The reason to start nothing more, if there is one.
@@ -37,7 +39,7 @@ impl Limits<'_> {
             return Some(Halt::Stopped);
         }
         self.deadline
-            .filter(|&deadline| Instant::now() >= deadline)
+            .filter(|&deadline| now() >= deadline)
             .map(|_| Halt::Time)
     }
 }

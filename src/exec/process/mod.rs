@@ -9,6 +9,7 @@ mod launch;
 mod launcher;
 mod libraries;
 mod limits;
+pub mod pause;
 mod resources;
 mod supervise;
 

@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
 use super::limits::TICK;
+use super::pause::now;
 use super::{Capture, Child, Exit, Halt, Limits, Usage, family, platform, resources};
 
 /// The time between SIGTERM and SIGKILL.
@@ -51,16 +52,16 @@ enum Source {
 
 impl Supervisor<'_, '_> {
     fn run(&mut self) -> io::Result<Option<Halt>> {
-        let mut next_tick = Instant::now() + TICK;
+        let mut next_tick = now() + TICK;
         while self.is_running() {
             self.attend(
                 self.limits
                     .deadline
                     .map_or(next_tick, |at| at.min(next_tick)),
             )?;
-            let ticked = Instant::now() >= next_tick;
+            let ticked = now() >= next_tick;
             if ticked {
-                next_tick = Instant::now() + TICK;
+                next_tick = now() + TICK;
                 // Tells the guardian of children that have detached themselves meanwhile.
                 family::sweep(&[], &Vec::new);
             }
@@ -92,14 +93,14 @@ impl Supervisor<'_, '_> {
     fn end_all(&mut self, halt: Halt) -> io::Result<()> {
         if matches!(halt, Halt::Time | Halt::Stopped) {
             self.signal(Signal::TERM);
-            let end_of_grace = Instant::now() + GRACE;
-            while self.is_running() && Instant::now() < end_of_grace {
+            let end_of_grace = now() + GRACE;
+            while self.is_running() && now() < end_of_grace {
                 self.attend(end_of_grace)?;
             }
         }
         while self.is_running() {
             self.signal(Signal::KILL);
-            self.attend(Instant::now() + TICK)?;
+            self.attend(now() + TICK)?;
         }
         self.drain()
     }
@@ -129,7 +130,7 @@ impl Supervisor<'_, '_> {
             .chain(notices)
             .map(|(source, fd)| (source, PollFd::from_borrowed_fd(fd, PollFlags::IN)))
             .unzip();
-        let timeout = Timespec::try_from(until.saturating_duration_since(Instant::now())).ok();
+        let timeout = Timespec::try_from(until.saturating_duration_since(now())).ok();
         match poll(&mut fds, timeout.as_ref()) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),

@@ -1,5 +1,6 @@
 //! Puts the remarks, the failures and the dump of one call together.
 
+use crate::filecheck::FailedCheck;
 use std::fmt::Write;
 
 use super::dump::{annotated_input, describe};
@@ -32,14 +33,32 @@ pub fn report(
     }
     for (index, failure) in outcome.failures.iter().enumerate() {
         let (part, summary) = (failure.check.marked_text(), summary(matcher, failure));
-        failures.extend(source.failed_check(part, &summary));
+        let is_explained = index < FAILURES_IN_FULL
+            && !matches!(failure.problem, Problem::EvalError(_) | Problem::Aborted(_));
+        let marks = is_explained.then(|| evidence(matcher, failure));
+        let first_mark = marks.iter().flatten().find(|mark| mark.symbol == '^');
+        let difference = first_mark.map(|mark| {
+            format!(
+                "`{}`: {}",
+                brief(&matcher.input.text[mark.span.clone()]),
+                mark.label
+            )
+        });
+        failures.extend(
+            source
+                .failed_check(part, &summary)
+                .map(|check| FailedCheck {
+                    difference,
+                    ..check
+                }),
+        );
         if index >= FAILURES_IN_FULL {
             _ = writeln!(out, "error: {}: {summary}", source.place_of(part));
             continue;
         }
         out += &source.error(part, &summary);
-        if !matches!(failure.problem, Problem::EvalError(_) | Problem::Aborted(_)) {
-            out += &searched_lines(matcher, failure, input_name);
+        if let Some(marks) = marks {
+            out += &searched_lines(&matcher.input.text, failure, marks, input_name);
         }
         for (id, value) in &failure.values {
             let name = matcher.file.patterns.variables.name(*id);
@@ -64,8 +83,7 @@ pub fn report(
 }
 
 /// The start and end of the input that a failed check searched, and the lines that explain why.
-fn searched_lines(matcher: &mut Matcher, failure: &Failure, input_name: &str) -> String {
-    let text = &matcher.input.text;
+fn searched_lines(text: &[u8], failure: &Failure, evidence: Vec<Mark>, input_name: &str) -> String {
     let mut listing = Listing::new(text);
     let [start, end] =
         [failure.searched.start, failure.searched.end].map(|at| at.min(listing.last_offset()));
@@ -76,7 +94,7 @@ fn searched_lines(matcher: &mut Matcher, failure: &Failure, input_name: &str) ->
             .marks
             .push(Mark::new(start..start, '-', "the search starts here"));
     }
-    for mark in evidence(matcher, failure) {
+    for mark in evidence {
         let at = mark.span.start;
         listing.show(at..at, usize::from(at > start), 1);
         listing.marks.push(mark);

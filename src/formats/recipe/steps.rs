@@ -14,8 +14,8 @@ use crate::command::{Dialect, Line, Script};
 use crate::formats::run_builder::RunBuilder;
 use crate::keys::{TesterCommand, Written, switched_on};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step, Stream,
-    TextExpectation, Whitespace,
+    Against, ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step,
+    Stream, TextExpectation, Whitespace,
 };
 use crate::text::{Problem, Span};
 
@@ -76,6 +76,20 @@ pub fn of_recipe(
         .clone()
         .map(Input::Text)
         .or(file.map(Input::File));
+    if let Some(command) = &test.settings.against {
+        let own_scrubber = stated.streams[Stream::Stdout as usize].scrubber.as_ref();
+        let against = Against {
+            script: program::script(builder, command, Dialect::Bash)?,
+            scrubber: program::scrubber(builder, own_scrubber, switched_on(&keys.scrubber))?,
+        };
+        steps.push(Step {
+            exit: ExitRule::Any.into(),
+            expectations: Vec::new(),
+            against: Some(against),
+            ..last
+        });
+        return Ok(steps);
+    }
     for ((stream, expected), configured) in Stream::BOTH
         .into_iter()
         .zip(expected)

@@ -63,6 +63,7 @@ impl Streams {
         };
 
         let has_other_expectations = stated.exit.is_some()
+            || test.settings.against.is_some()
             || switched_on(&keys.golden).is_some()
             || keys.messages.is_some()
             || stated.streams.iter().any(|stream| stream.has_rule);

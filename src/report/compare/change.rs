@@ -1,5 +1,7 @@
 //! The ways in which a test can differ between two runs.
 
+use crate::outcome::Kind;
+
 /// In the order that reports list them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
@@ -7,6 +9,8 @@ pub enum ChangeKind {
     /// A test that only the second side has, and that fails there.
     AddedFailing,
     Slower,
+    /// It needs more memory.
+    Larger,
     Fixed,
     Faster,
     /// Any other change of status, such as `pass` to `skip` or `fail` to `timeout`.
@@ -21,6 +25,7 @@ impl ChangeKind {
             ChangeKind::Broken => "newly broken",
             ChangeKind::AddedFailing => "added and failing",
             ChangeKind::Slower => "slower",
+            ChangeKind::Larger => "larger",
             ChangeKind::Fixed => "fixed",
             ChangeKind::Faster => "faster",
             ChangeKind::Changed => "changed",
@@ -32,7 +37,7 @@ impl ChangeKind {
     pub fn is_worse(self) -> bool {
         matches!(
             self,
-            ChangeKind::Broken | ChangeKind::AddedFailing | ChangeKind::Slower
+            ChangeKind::Broken | ChangeKind::AddedFailing | ChangeKind::Slower | ChangeKind::Larger
         )
     }
 
@@ -44,8 +49,11 @@ impl ChangeKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub kind: ChangeKind,
-    pub suite: String,
-    pub test: String,
+    /// A test with its suite, or all tests together.
+    pub subject: String,
+    /// The kind of a new failure, and why it failed.
+    pub failure: Option<Kind>,
+    pub reason: Option<String>,
     /// From what to what, such as `pass -> fail`.
     pub detail: String,
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use itertools::{EitherOrBoth, Itertools};
 
 use super::change::{Change, ChangeKind};
-use super::timing;
+use super::costs;
 use super::timing::{Threshold, Timing};
 use crate::outcome::{Outcome, Status};
 use crate::report::merge::{badness, identity, missing_from};
+use crate::report::wording::headline;
 use crate::text::{counted, seconds};
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Comparison {
     pub threshold: Threshold,
     /// Runs that were forked on one side only, and whose times were therefore left out.
     pub forked_on_one_side: usize,
+    /// Tests of the first side that the second did not select.
+    pub unselected: usize,
     /// The second side lacks results that the first has because it was cut short, so that a test
     /// which seems removed may be broken.
     pub cut_short: bool,
@@ -33,23 +36,37 @@ pub fn compare(before: &[Outcome], after: &[Outcome], threshold: Threshold) -> C
     let pairs = by_identity(before)
         .into_iter()
         .merge_join_by(by_identity(after), |a, b| a.0.cmp(&b.0));
+    let highest_level = after.iter().map(|outcome| outcome.level).max();
+    let is_narrowed = after
+        .iter()
+        .any(|outcome| outcome.selection.is_some_and(|it| it.narrowed));
+    let is_cut_short = missing_from(after) > missing_from(before);
     for pair in pairs.map(|pair| pair.map_any(|old| old.1, |new| new.1)) {
         if let EitherOrBoth::Both(old, new) = pair {
             let (timing, left_out) = Timing::between(old, new);
             comparison.timings.extend(timing);
             comparison.forked_on_one_side += left_out;
         }
-        comparison.changes.extend(status_change(pair));
+        match pair {
+            EitherOrBoth::Left(old)
+                if !is_cut_short && (is_narrowed || Some(old.level) > highest_level) =>
+            {
+                comparison.unselected += 1
+            }
+            _ => comparison.changes.extend(status_change(pair)),
+        }
     }
     comparison
         .changes
-        .extend(timing::changes(&comparison.timings, threshold));
-    comparison.changes.sort_by_key(|change| change.kind);
+        .extend(costs::changes(&comparison.timings, threshold));
+    comparison
+        .changes
+        .sort_by_key(|change| (change.kind, change.failure));
     comparison.cut_short = comparison
         .changes
         .iter()
         .any(|it| it.kind == ChangeKind::Removed)
-        && missing_from(after) > missing_from(before);
+        && is_cut_short;
     comparison
 }
 
@@ -81,6 +98,23 @@ impl Comparison {
         if self.cut_short {
             notes
                 .push("the second run is incomplete, so a removed test may be a broken one".into());
+        }
+        if self.unselected > 0 {
+            let tests = counted(self.unselected, "test");
+            notes.push(format!(
+                "left out {tests} that the second run did not select"
+            ));
+        }
+        let kinds = self
+            .changes
+            .iter()
+            .filter_map(|change| change.failure)
+            .sorted()
+            .dedup_with_count()
+            .collect_vec();
+        if kinds.len() > 1 {
+            let counts = kinds.iter().map(|(count, kind)| format!("{count} {kind}"));
+            notes.push(format!("new failures by kind: {}", counts.format(", ")));
         }
         if self.forked_on_one_side > 0 {
             let runs = counted(self.forked_on_one_side, "run");
@@ -138,10 +172,12 @@ fn status_change(pair: EitherOrBoth<&Outcome>) -> Option<Change> {
             (kind, new, format!("{} -> {}", old.status, new.status))
         }
     };
+    let failure = outcome.kind.filter(|_| kind.is_worse());
     Some(Change {
         kind,
-        suite: outcome.suite.clone(),
-        test: outcome.test.clone(),
+        subject: format!("{}: {}", outcome.suite, outcome.test),
+        reason: failure.map(|failure| format!("{failure}: {}", headline(outcome))),
+        failure,
         detail,
     })
 }

@@ -68,9 +68,12 @@ pub fn write_html(
 }
 
 fn group((kind, changes): (ChangeKind, &[Change])) -> Value {
-    let rows = changes
-        .iter()
-        .map(|it| json!([label(&it.suite, &it.test), it.detail]));
+    let rows = changes.iter().map(|it| {
+        json!([
+            visible(&it.subject),
+            itertools::join([&it.detail].into_iter().chain(&it.reason), ", ")
+        ])
+    });
     json!({ "name": kind.name(), "tone": tone(Some(kind)), "changes": rows.collect::<Value>() })
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod costs;
 mod html;
 mod text;
 mod timing;

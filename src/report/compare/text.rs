@@ -42,8 +42,15 @@ pub fn write_text(
             .max()
             .unwrap_or(0);
         for change in &changes[..listed] {
-            let (suite, test) = (shown(&change.suite), shown(&change.test));
-            writeln!(out, "  {:width$}  {suite}: {test}", change.detail)?;
+            writeln!(
+                out,
+                "  {:width$}  {}",
+                change.detail,
+                shown(&change.subject)
+            )?;
+            if let Some(reason) = &change.reason {
+                writeln!(out, "  {:width$}    {}", "", shown(reason))?;
+            }
         }
         if changes.len() > listed {
             writeln!(out, "  … and {} more", changes.len() - listed)?;

@@ -2,11 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use itertools::Itertools;
-
-use super::change::{Change, ChangeKind};
+use super::change::ChangeKind;
 use crate::outcome::{Outcome, RunOutcome, Status};
-use crate::text::seconds;
 
 /// A change of time counts when it reaches both limits. Long tests vary by a share of their time,
 /// and short ones by a fixed amount.
@@ -49,6 +46,8 @@ pub struct Timing {
     pub test: String,
     pub before: Option<f64>,
     pub after: Option<f64>,
+    /// Before and after.
+    pub peak_bytes: [u64; 2],
 }
 
 impl Timing {
@@ -69,6 +68,9 @@ impl Timing {
             test: new.test.clone(),
             before,
             after,
+            peak_bytes: alike.iter().fold([0; 2], |[a, b], (old, new)| {
+                [a.max(old.peak_bytes), b.max(new.peak_bytes)]
+            }),
         });
         (timing, unlike.len())
     }
@@ -96,24 +98,4 @@ fn shared_runs<'a>(old: &'a Outcome, new: &'a Outcome) -> Vec<(&'a RunOutcome, &
             ))
         })
         .collect()
-}
-
-/// The tests that got slower or faster, those that gained or lost most time first.
-pub(super) fn changes(timings: &[Timing], threshold: Threshold) -> impl Iterator<Item = Change> {
-    let changed = timings.iter().filter_map(|timing| {
-        let (before, after) = timing.both()?;
-        let kind = threshold.judge(before, after)?;
-        let ratio = before.max(after) / before.min(after);
-        let detail = format!("{} -> {} ({ratio:.1}x)", seconds(before), seconds(after));
-        let change = Change {
-            kind,
-            suite: timing.suite.clone(),
-            test: timing.test.clone(),
-            detail,
-        };
-        Some(((after - before).abs(), change))
-    });
-    changed
-        .sorted_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, change)| change)
 }

@@ -15,6 +15,7 @@ import {
 
 /**
  * @typedef {{title?: string, message?: string, previous?: string, bad?: boolean,
+ *   kind?: string, cause?: string,
  *   novelty?: "new" | "old", details?: import("./details.js").Details}} Extra
  * @typedef {[string, string, number, string, number, number, number, Extra?]} Row
  * @typedef {Extra & {name: string, suite: string, level: number, status: string,
@@ -23,12 +24,17 @@ import {
  */
 
 const WORST_FIRST = "error fail timeout xpass flaky xfail pass skip".split(" ");
+const KINDS = "wrong-answer crash limit gave-up exit output setup unexpected-pass unstable".split(
+  " ",
+);
 const SLOWEST_SHOWN = 10;
 
 /** @type {Record<string, (a: Test, b: Test) => number>} */
 const ORDERS = {
   worst: (a, b) =>
-    urgency(a) - urgency(b) || WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status),
+    urgency(a) - urgency(b) ||
+    severity(a) - severity(b) ||
+    WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status),
   slowest: (a, b) => b.seconds - a.seconds,
   largest: (a, b) => b.mebibytes - a.mebibytes,
   name: (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
@@ -44,6 +50,7 @@ const order = /** @type {HTMLSelectElement} */ (byId("order"));
 
 order.addEventListener("change", showTests);
 addFilter("Status", (test) => test.status, WORST_FIRST);
+addFilter("Kind", (test) => test.kind, KINDS);
 addFilter("History", (test) => test.novelty, ["new", "old"]);
 addFilter("Level", (test) => `level ${test.level}`);
 addFilter("Suite", (test) => test.suite);
@@ -65,6 +72,14 @@ function toTest(row) {
  */
 function urgency(test) {
   return test.bad ? ["new", undefined, "old"].indexOf(test.novelty) : 3;
+}
+
+/**
+ * @param {Test} test
+ * @returns {number} lowest for a wrong answer
+ */
+function severity(test) {
+  return test.kind ? KINDS.indexOf(test.kind) : KINDS.length;
 }
 
 /**
@@ -122,8 +137,8 @@ function addFilter(label, keyOf, keys) {
  * @returns {string}
  */
 function searchText(test) {
-  const { name, suite, title, message, details } = test;
-  test.text ??= [name, suite, title, message, details && detailsText(details)].join("\n");
+  const { name, suite, title, message, cause, details } = test;
+  test.text ??= [name, suite, title, message, cause, details && detailsText(details)].join("\n");
   return test.text;
 }
 

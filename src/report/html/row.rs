@@ -33,12 +33,12 @@ pub fn row(outcome: &Outcome, details: Option<Value>) -> Value {
     if let Some(details) = details {
         set("details", details);
     }
-    let peak_bytes = outcome
-        .runs
-        .iter()
-        .map(|run| run.peak_bytes)
-        .max()
-        .unwrap_or(0);
+    if let Some(kind) = outcome.kind {
+        set("kind", kind.to_string().into());
+    }
+    if let Some(cause) = &outcome.cause {
+        set("cause", visible(cause).into());
+    }
     let mut row = vec![
         visible(&outcome.test).into(),
         visible(&outcome.suite).into(),
@@ -46,7 +46,7 @@ pub fn row(outcome: &Outcome, details: Option<Value>) -> Value {
         outcome.status.name().into(),
         rounded(outcome.seconds).into(),
         rounded(outcome.cpu_seconds()).into(),
-        peak_bytes.div_ceil(1 << 20).into(),
+        outcome.peak_bytes().div_ceil(1 << 20).into(),
     ];
     if !extra.is_empty() {
         row.push(extra.into());

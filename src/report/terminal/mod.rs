@@ -1,5 +1,6 @@
 //! The report for people: failures as they happen, and then a summary by level.
 
+mod causes;
 mod summary;
 
 use std::fmt::Write as _;
@@ -12,8 +13,10 @@ use super::failure::{render, render_section, run_label};
 use super::progress::Progress;
 use super::wording::{Novelty, headline};
 use crate::events::{Event, Report, Tally};
-use crate::outcome::{Explanation, Outcome, RunOutcome, Status};
-use crate::text::{defuse, seconds, visible};
+use crate::outcome::{Explanation, Kind, Outcome, RunOutcome, Status};
+use crate::text::{counted, defuse, seconds, visible};
+use causes::Causes;
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Verbosity {
@@ -34,8 +37,11 @@ pub struct Terminal {
     wants_progress: bool,
     progress: Option<Progress>,
     so_far: Tally,
-    /// The tests to name in the summary: how new each failure is, the test, and its line.
-    troubled: Vec<(Novelty, String, String)>,
+    /// The tests to name in the summary: how new each failure is, its kind, the test, and its line.
+    troubled: Vec<(Novelty, Option<Kind>, String, String)>,
+    causes: Causes,
+    /// The last test that was named for running long, and after how many minutes.
+    named_as_slow: (String, u64),
     ignored_typos: usize,
     first_skip: Option<String>,
 }
@@ -62,6 +68,8 @@ impl Terminal {
             progress: None,
             so_far: Tally::default(),
             troubled: Vec::new(),
+            causes: Causes::default(),
+            named_as_slow: Default::default(),
             ignored_typos: 0,
             first_skip: None,
         }
@@ -188,10 +196,13 @@ impl Terminal {
             };
             self.troubled.push((
                 novelty,
+                outcome.kind,
                 outcome.test.clone(),
                 self.named(outcome.status, outcome) + &mark,
             ));
-            text = self.failures(outcome);
+            if !self.causes.add(outcome) || self.verbosity == Verbosity::Verbose {
+                text = self.failures(outcome);
+            }
         } else if self.verbosity == Verbosity::Verbose {
             let why = if outcome.status == Status::Pass {
                 String::new()
@@ -218,6 +229,17 @@ impl Terminal {
         text
     }
 
+    /// Without a progress bar, a log would not show which test holds up the run.
+    fn slow_notice(&mut self, test: &str, time: Duration) -> String {
+        let now = (test.to_owned(), time.as_secs() / 60);
+        if now.1 == 0 || now == self.named_as_slow {
+            return String::new();
+        }
+        self.named_as_slow = now;
+        let minutes = counted(self.named_as_slow.1 as usize, "minute");
+        format!("still running after {minutes}: {}\n", visible(test))
+    }
+
     fn counts(&self, tally: &Tally) -> String {
         tally
             .occurred()
@@ -232,6 +254,11 @@ impl Report for Terminal {
             Event::Begin { tests } => {
                 self.progress = self.wants_progress.then(|| Progress::new(tests));
                 return Ok(());
+            }
+            Event::Tick {
+                slowest: Some((test, time)),
+            } if !self.wants_progress && self.verbosity > Verbosity::Quiet => {
+                self.slow_notice(test, time)
             }
             Event::Tick { slowest } => {
                 let counts = self.counts(&self.so_far);

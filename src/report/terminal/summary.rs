@@ -19,7 +19,7 @@ impl Terminal {
             return text;
         }
         self.troubled.sort();
-        for (_, _, line) in self.troubled.iter().take(NAMED_IN_SUMMARY) {
+        for (.., line) in self.troubled.iter().take(NAMED_IN_SUMMARY) {
             _ = writeln!(text, "  {line}");
         }
         if let Some(more) = self
@@ -33,6 +33,7 @@ impl Terminal {
         if !self.troubled.is_empty() || self.verbosity == Verbosity::Verbose {
             text.push('\n');
         }
+        text += &self.causes.summary();
         for (level, tally) in &summary.levels {
             _ = writeln!(text, "level {level}: {}", self.counts(tally));
         }

@@ -5,6 +5,11 @@ typos: error
 builtins: true
 pipefail: true
 opposites: [[sat, unsat]]
+gives-up: [unknown, timeout]
+rejections: ["(error "]
+reducers:
+  - { files: "**/*.smt2", run: "ddsmt -j %{jobs} %{input} %{output} %{check}" }
+  - { files: "**/*.ll", run: "llvm-reduce -j %{jobs} --test %{check} -o %{output} %{input}" }
 crash-signs:
   - '^==\d+==\s*(ERROR|WARNING): \w+Sanitizer'
   - '^(WARNING|SUMMARY): \w+Sanitizer: '

@@ -1,0 +1,143 @@
+//! Driving a reducer that knows the language. Its test of interest is a script that hands each
+//! candidate to us over a socket, so the configuration is read once and the fork server stays warm.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::Path;
+use std::{env, fs, thread};
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use super::Reduction;
+use super::copy::WorkingCopy;
+use crate::command::{fill_text, join, quote};
+use crate::exec::{End, Exit, run_helper};
+use crate::text::{excerpt, read_bytes};
+
+/// What a message starts with. A connection that sends nothing ends the thread that took it.
+const CANDIDATE: &[u8] = b"?";
+
+/// The command of the first reducer that fits the test and is installed.
+pub fn installed(reduction: &Reduction) -> Option<Vec<OsString>> {
+    let original = &reduction.original;
+    let settings = original.planner.settings(original.test);
+    let reducers = settings.keys.common.reducers.iter().flatten();
+    let mut fitting = reducers.filter(|reducer| reducer.files.is_match(&original.test.relative));
+    fitting.find_map(|reducer| {
+        let (name, args) = reducer.run.0.split_first()?;
+        let program = settings.environment.find_program(name, &settings.home)?;
+        Some([&[program.into()], args].concat())
+    })
+}
+
+pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
+    let original = &reduction.original;
+    // The path of a socket must be short.
+    let folder = tempfile::TempDir::with_prefix("regress-")?;
+    let name = original.path.file_name().unwrap_or_default();
+    let (socket, check) = (folder.path().join(".judge"), folder.path().join(".check"));
+    let input = folder.path().join(name);
+    let ask = join(&[
+        env::current_exe()?.into_os_string(),
+        "ask-judge".into(),
+        socket.clone().into(),
+    ]);
+    // Some reducers pass no argument, and keep the candidate under the input's name.
+    fs::write(
+        &check,
+        format!(
+            "#!/bin/sh\n[ $# = 1 ] || set -- ./{}\nexec {ask} \"$1\"\n",
+            quote(name)
+        ),
+    )?;
+    fs::set_permissions(&check, fs::Permissions::from_mode(0o700))?;
+    fs::write(&input, &original.text)?;
+
+    let values: [(&str, OsString); 4] = [
+        ("%{check}", check.into()),
+        (
+            "%{output}",
+            input
+                .with_file_name([".reduced-".as_ref(), name].join("".as_ref()))
+                .into(),
+        ),
+        ("%{input}", input.into()),
+        ("%{jobs}", reduction.copies.len().to_string().into()),
+    ];
+    let placeholder = |rest: &[u8]| {
+        let (name, value) = values
+            .iter()
+            .find(|(name, _)| rest.starts_with(name.as_bytes()))?;
+        Some((name.len(), vec![value.clone()]))
+    };
+    let words = words
+        .iter()
+        .map(|word| fill_text(word.as_bytes(), &placeholder))
+        .collect_vec();
+
+    let listener = &UnixListener::bind(&socket)?;
+    let environment = &original.planner.settings(original.test).environment;
+    let execution = thread::scope(|scope| {
+        let judges = reduction
+            .copies
+            .iter()
+            .map(|copy| scope.spawn(move || judge(reduction, copy, listener)))
+            .collect_vec();
+        let execution = run_helper(&words, environment, folder.path(), None);
+        judges.iter().for_each(|_| _ = UnixStream::connect(&socket));
+        judges
+            .into_iter()
+            .try_for_each(|judge| judge.join().expect("a judge does not panic"))?;
+        execution
+    })?;
+    if execution.end != End::Exited(Exit::SUCCESS) {
+        let said = excerpt(
+            &[
+                execution.stdout.into_bytes()?,
+                execution.stderr.into_bytes()?,
+            ]
+            .concat(),
+            10,
+        );
+        bail!(
+            "`{}` failed; --built-in reduces without it\n{said}",
+            quote(&words[0])
+        );
+    }
+    Ok(())
+}
+
+/// After an error it goes on answering, since the reducer would otherwise wait forever.
+fn judge(reduction: &Reduction, copy: &WorkingCopy, listener: &UnixListener) -> io::Result<()> {
+    let mut ended = Ok(());
+    loop {
+        let (mut stream, mut message) = (listener.accept()?.0, Vec::new());
+        _ = stream.read_to_end(&mut message);
+        let Some(text) = message.strip_prefix(CANDIDATE) else {
+            return ended;
+        };
+        // Reducers drop comments.
+        let directives = reduction
+            .missing_directives(text)
+            .flat_map(|line| [line, &b"\n"[..]]);
+        match reduction.still_fails(copy, &bstr::concat(directives.chain([text]))) {
+            Ok(holds) => _ = stream.write_all(&[holds.into()]),
+            Err(error) => ended = Err(error),
+        }
+    }
+}
+
+/// The other end: whether the reduction that listens at `socket` finds the file of interest.
+pub fn ask_judge(socket: &Path, file: &Path) -> io::Result<bool> {
+    let (message, mut answer) = ([CANDIDATE, &read_bytes(file)?].concat(), Vec::new());
+    let mut stream = UnixStream::connect(socket)?;
+    stream.write_all(&message)?;
+    stream.shutdown(Shutdown::Write)?;
+    stream.read_to_end(&mut answer)?;
+    Ok(answer == [1])
+}

@@ -1,0 +1,220 @@
+//! What kind of failure a test has, and what it shares with others that fail for the same reason.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex::Regex;
+
+use crate::exec::{Culprit, Exit};
+use crate::failure::{Cause, Failure, Mismatch, Printed};
+use crate::outcome::{Kind, Status};
+use crate::plan::{Plan, RunOptions, Stream};
+use crate::text::clipped;
+use crate::verdict::{RunVerdict, Verdict};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub kind: Kind,
+    /// It holds nothing that differs from start to start, such as an address.
+    pub cause: Option<String>,
+}
+
+/// The worst among the runs that need attention.
+pub(super) fn of_test(plan: &Plan, verdict: &Verdict) -> Option<Diagnosis> {
+    let runs = plan.runs.iter().zip(&verdict.runs);
+    let of_runs = runs.filter_map(|(run, result)| diagnose(result, &run.options));
+    let no_options = RunOptions::default();
+    let own = verdict
+        .failures
+        .iter()
+        .map(|failure| of_failure(failure, &no_options));
+    own.chain(of_runs).min_by_key(|diagnosis| diagnosis.kind)
+}
+
+pub fn diagnose(result: &RunVerdict, options: &RunOptions) -> Option<Diagnosis> {
+    let failures = result
+        .failures
+        .iter()
+        .filter(|_| result.status.needs_attention());
+    let mut found = failures.map(|failure| of_failure(failure, options));
+    match result.status {
+        Status::Flaky => found.next(),
+        _ => found
+            .min_by_key(|diagnosis| diagnosis.kind)
+            .map(|worst| match worst.kind {
+                Kind::Crash => crash(result, options),
+                _ => worst,
+            }),
+    }
+}
+
+fn of_failure(failure: &Failure, options: &RunOptions) -> Diagnosis {
+    let (kind, cause) = match &failure.cause {
+        Cause::Exit {
+            culprit:
+                Some(Culprit::Program {
+                    failed_check: Some(check),
+                    ..
+                }),
+            ..
+        }
+        | Cause::Checks {
+            failed: Some(check),
+            ..
+        } => (
+            Kind::Output,
+            check.difference.as_deref().map(without_numbers),
+        ),
+        Cause::CrashSign(_) => (Kind::Crash, None),
+        Cause::Exit { .. } => {
+            let has_sign = |text: &str| options.crash_sign(text.as_bytes()).is_some();
+            let exit = exit_in(failure);
+            match exit.is_some_and(Exit::is_crash) || errors_in(failure).any(has_sign) {
+                true => (Kind::Crash, None),
+                false => (Kind::Exit, complaint(failure)),
+            }
+        }
+        Cause::Text(mismatch) => return of_mismatch(mismatch, options),
+        Cause::TimeLimit(_) => (Kind::Limit, Some("the time limit".to_owned())),
+        Cause::MemoryLimit(_) => (Kind::Limit, Some("the memory limit".to_owned())),
+        Cause::OutputLimit(_) => (Kind::Limit, Some("the output limit".to_owned())),
+        Cause::Malformed(_)
+        | Cause::NotStarted(_)
+        | Cause::Preparation(_)
+        | Cause::Io(_)
+        | Cause::Panic
+        | Cause::Scrubber(_)
+        | Cause::MissingGolden { .. }
+        | Cause::Reported(Status::Error) => (Kind::Setup, None),
+        Cause::UnexpectedPass | Cause::Reported(Status::Xpass) => (Kind::UnexpectedPass, None),
+        Cause::ForkDisagrees { .. }
+        | Cause::PassedOnRetry(_)
+        | Cause::SometimesFails { .. }
+        | Cause::Reported(Status::Flaky) => (Kind::Unstable, None),
+        Cause::Reported(Status::Timeout) => (Kind::Limit, None),
+        Cause::Reported(_) => (Kind::Exit, None),
+        Cause::Checks { .. }
+        | Cause::MissingMessage(_)
+        | Cause::UnexpectedMessage(_)
+        | Cause::UnreadOutput(_)
+        | Cause::NoLineMatches(_)
+        | Cause::ForbiddenLine(_)
+        | Cause::MissingFile(_)
+        | Cause::UnwantedFile(_) => (Kind::Output, None),
+    };
+    Diagnosis { kind, cause }
+}
+
+fn of_mismatch(mismatch: &Mismatch, options: &RunOptions) -> Diagnosis {
+    let (answers, texts) = (&options.answers, [&mismatch.expected, &mismatch.actual]);
+    let [expected, actual] = texts.map(|text| answers.given_in(text));
+    let gave_up = || {
+        let mut pairs = expected.iter().zip(&actual);
+        pairs.find(|(old, new)| answers.is_giving_up(new) && !answers.is_giving_up(old))
+    };
+    let (kind, cause) = if let Some((old, new)) = answers.contradiction(&expected, &actual) {
+        (Kind::WrongAnswer, format!("`{new}` in place of `{old}`"))
+    } else if let Some((_, new)) = gave_up() {
+        (Kind::GaveUp, format!("`{new}`"))
+    } else {
+        let [old, new] = texts.map(|text| {
+            let line = text
+                .get(mismatch.line_start..)
+                .and_then(|rest| rest.lines().next());
+            line.map_or("nothing".to_owned(), |line| {
+                format!("`{}`", clipped(line, 0))
+            })
+        });
+        (Kind::Output, format!("{new} in place of {old}"))
+    };
+    Diagnosis {
+        kind,
+        cause: Some(cause),
+    }
+}
+
+/// How the program ended, what it reported, and the top frame of its own code.
+fn crash(result: &RunVerdict, options: &RunOptions) -> Diagnosis {
+    static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^\s*#\d+ 0x[0-9a-f]+ (?:in )?([\w:~<>]+)").expect("it is valid")
+    });
+    static REPORTS_IT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(__|_?(pthread_kill|g?signal|raise|abort)$|llvm::(sys::|report_fatal|llvm_unreachable))|SignalHandler")
+            .expect("it is valid")
+    });
+    let errors = result.failures.iter().flat_map(errors_in).join("\n");
+    let sign = result
+        .failures
+        .iter()
+        .find_map(|failure| match &failure.cause {
+            Cause::CrashSign(line) => Some(&line[..]),
+            _ => None,
+        });
+    let sign = sign.or_else(|| options.crash_sign(errors.as_bytes()));
+    let mut frames = FRAME
+        .captures_iter(&errors)
+        .map(|groups| groups[1].to_owned());
+    let parts = [
+        result
+            .failures
+            .iter()
+            .find_map(exit_in)
+            .map(|exit| exit.to_string()),
+        sign.map(|line| clipped(without_passing_details(&line.to_str_lossy()).as_bytes(), 0)),
+        frames
+            .find(|name| !REPORTS_IT.is_match(name))
+            .map(|name| format!("in {name}")),
+    ];
+    Diagnosis {
+        kind: Kind::Crash,
+        cause: Some(parts.into_iter().flatten().join("; ")),
+    }
+}
+
+fn complaint(failure: &Failure) -> Option<String> {
+    let said = failure
+        .output
+        .iter()
+        .rev()
+        .find_map(|excerpt| excerpt.text.lines().next())?;
+    let said = without_numbers(&without_passing_details(said));
+    Some(format!(
+        "{}; {}",
+        exit_in(failure)?,
+        clipped(said.as_bytes(), 0)
+    ))
+}
+
+/// That of the program itself, before any `not`.
+fn exit_in(failure: &Failure) -> Option<Exit> {
+    match failure.cause {
+        Cause::Exit {
+            culprit: Some(Culprit::Program { exit, .. }),
+            ..
+        }
+        | Cause::Exit { actual: exit, .. } => Some(exit),
+        _ => None,
+    }
+}
+
+fn errors_in(failure: &Failure) -> impl Iterator<Item = &str> {
+    let excerpts = failure.output.iter();
+    excerpts
+        .filter(|it| matches!(it.of, Printed::Stream(Stream::Stderr)))
+        .map(|it| &*it.text)
+}
+
+/// Addresses, process and thread numbers, folders, and the place in the test.
+fn without_passing_details(line: &str) -> String {
+    static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\b0x[0-9a-f]+|==\d+==|\(\d+\)|\bt\d+\b|[^\s:`']*/|\S+:\d+[:.]\d+: (error|internal compiler error)")
+            .expect("it is valid")
+    });
+    DETAIL.replace_all(line.trim(), "$1").into_owned()
+}
+
+fn without_numbers(text: &str) -> String {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("it is valid"));
+    NUMBER.replace_all(text, "N").into_owned()
+}
