@@ -325,6 +325,8 @@ pub struct ExpectedMessages {
     pub streams: &'static [Stream],
     pub ignore: Vec<regex::bytes::Regex>,
     pub patterns: Vec<regex::bytes::Regex>,
+    /// Kinds of message that may come unexpected.
+    pub optional: Vec<String>,
     /// The file that they are about.
     pub test: Arc<Source>,
     pub wanted: Vec<ExpectedMessage>,
@@ -338,6 +340,8 @@ pub struct ExpectedMessage {
     pub text: Option<String>,
     pub contains: Option<String>,
     pub regex: Option<Arc<Pattern>>,
+    /// It must not come, unless an earlier expectation takes it.
+    pub is_forbidden: bool,
     pub span: Span,
 }
 

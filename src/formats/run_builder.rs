@@ -40,7 +40,7 @@ impl<'a> RunBuilder<'a> {
         number: usize,
         own_args: &[OsString],
     ) -> RunBuilder<'a> {
-        let distinct = [own_args, &args_of(tester, test)].concat();
+        let [first, last] = args_of(tester, test);
         RunBuilder {
             test,
             tester,
@@ -52,8 +52,8 @@ impl<'a> RunBuilder<'a> {
             is_wrapped: Cell::new(false),
             takes_args: Cell::new(false),
             start: RefCell::default(),
-            label: command::join(&distinct),
-            args: [&test.settings.args[..], &distinct].concat(),
+            label: command::join(&[&first, own_args, &last].concat()),
+            args: [&first, &test.settings.args, own_args, &last].concat(),
         }
     }
 
@@ -190,7 +190,7 @@ impl<'a> RunBuilder<'a> {
         let has = |name: &String| {
             self.test
                 .features()
-                .is_ok_and(|features| features.present.contains(name))
+                .is_ok_and(|features| features.has(name))
         };
         let rules = self
             .test

@@ -75,9 +75,9 @@ pub fn key_name(field: &str) -> String {
     field.trim_start_matches("r#").replace('_', "-")
 }
 
-/// Defines a struct that is a [`KeyGroup`].
+/// Defines a struct that is a [`KeyGroup`]. `before_update` sees each stronger layer before it is laid.
 macro_rules! key_group {
-    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $key:ident: $kind:ty,)* }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $key:ident: $kind:ty,)* } $(before_update: $prepare:path)?) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -89,6 +89,7 @@ macro_rules! key_group {
 
         impl $crate::keys::Entry for $name {
             fn update(&mut self, stronger: &Self) {
+                $($prepare(self, stronger);)?
                 $($crate::keys::Layer::lay(&mut self.$key, &stronger.$key);)*
             }
         }

@@ -12,6 +12,6 @@ pub use common::{CommonKeys, FeatureProbe, Typos};
 pub use exits::Exits;
 pub(crate) use group::key_group;
 pub use group::{Entry, KeyGroup, Layer, key_name, switched_on};
-pub use testers::{Condition, TesterCommand, TesterKeys};
+pub use testers::{Build, Condition, TesterCommand, TesterKeys};
 pub use values::{FromText, Globs, Words, Written, parse_duration};
 pub use version::Version;

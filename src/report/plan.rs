@@ -164,7 +164,8 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                 for wanted in &messages.wanted {
                     writeln!(
                         text,
-                        "    a message must come: {}{}",
+                        "    a message must {}come: {}{}",
+                        if wanted.is_forbidden { "not " } else { "" },
                         wanted_message(wanted),
                         from(Some(&wanted.span))
                     )?;

@@ -44,17 +44,21 @@ pub fn unexpected_crash_sign(
             let mut wanted = patterns.iter().filter(|each| !each.forbidden);
             wanted.any(|each| each.pattern.is_match(line) == Ok(true))
         }
-        Expectation::Messages(messages) => messages.wanted.iter().any(|wanted| {
-            let texts = wanted
-                .text
-                .iter()
-                .chain(&wanted.contains)
-                .filter(|text| !text.is_empty());
-            texts.into_iter().any(|text| line.contains_str(text))
-                || wanted.regex.as_ref().is_some_and(|regex| {
-                    !regex.as_str().is_empty() && regex.is_match(line) == Ok(true)
-                })
-        }),
+        Expectation::Messages(messages) => messages
+            .wanted
+            .iter()
+            .filter(|wanted| !wanted.is_forbidden)
+            .any(|wanted| {
+                let texts = wanted
+                    .text
+                    .iter()
+                    .chain(&wanted.contains)
+                    .filter(|text| !text.is_empty());
+                texts.into_iter().any(|text| line.contains_str(text))
+                    || wanted.regex.as_ref().is_some_and(|regex| {
+                        !regex.as_str().is_empty() && regex.is_match(line) == Ok(true)
+                    })
+            }),
         _ => false,
     };
     (!step.expectations.iter().any(expects_it)).then(|| line.to_vec())

@@ -1,5 +1,6 @@
 //! When the keys of a recipe have an effect.
 
+use std::env;
 use std::os::unix::ffi::OsStrExt;
 
 use bstr::ByteSlice;
@@ -19,7 +20,10 @@ use crate::plan::Stream;
 
 pub fn claims(style: Style, keys: &RecipeKeys) -> Vec<Claim> {
     let mut claims = Vec::new();
-    for (key, pattern) in companions::patterns(keys).filter(|(key, _)| *key != "checks") {
+    // Tests that expect messages may well print nothing else. One that does fails without its file.
+    let needs_file =
+        |key: &str| key != "checks" && !(key.starts_with("golden") && keys.messages.is_some());
+    for (key, pattern) in companions::patterns(keys).filter(|(key, _)| needs_file(key)) {
         let mend = if key.starts_with("golden") {
             "correct it, remove the key, or write the files with `regress bless`"
         } else {
@@ -149,6 +153,14 @@ pub fn flaws(settings: &Settings) -> Vec<Flaw> {
         unless_alone: false,
     };
     let mut flaws = Vec::new();
+    for (name, advice) in &keys.refuse_env {
+        if !advice.is_empty() && env::var_os(name).is_some_and(|value| !value.is_empty()) {
+            flaws.push(flaw(
+                "refuse-env",
+                format!("the variable {name} is set, but regress does not read it; {advice}"),
+            ));
+        }
+    }
     let chosen = || settings.testers.iter().filter(|tester| tester.chosen);
     for tester in chosen().filter(|tester| !tester.keys.args.0.is_empty()) {
         let takes_args = |command: &TesterCommand| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use regex::bytes::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,8 @@ key_group! {
     scrubber: Option<String>,
     /// Further commands on what `compile` made.
     checks: Option<Vec<ArtifactCheck>>,
+    /// Variables that another runner obeys, each with what to do instead. If one is set, the run stops.
+    refuse_env: IndexMap<String, String>,
   }
 }
 

@@ -12,6 +12,7 @@ use super::streams::{Expected, streams_of};
 use super::{golden, program};
 use crate::command::{Dialect, Line, Script};
 use crate::formats::run_builder::RunBuilder;
+use crate::formats::testers::build_fits;
 use crate::keys::{TesterCommand, Written, switched_on};
 use crate::plan::{
     ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step, Stream,
@@ -113,6 +114,7 @@ pub fn of_recipe(
                 streams: streams_of(messages.from),
                 ignore: regexes(&messages.ignore),
                 patterns: regexes(&messages.patterns),
+                optional: messages.optional.clone(),
                 test: Arc::clone(&test.source),
                 wanted: stated.messages.clone(),
             })));
@@ -240,6 +242,7 @@ pub fn of_tester(builder: &RunBuilder, commands: &[TesterCommand]) -> Result<Vec
     };
     let steps = commands
         .iter()
+        .filter(|command| build_fits(command.build(), builder.test))
         .map(step)
         .collect::<Result<Vec<_>, Problem>>()?;
     if steps.iter().all(checks_nothing) {
