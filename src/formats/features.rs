@@ -138,6 +138,12 @@ impl Features {
         features
     }
 
+    /// `no-NAME` holds for a feature that the build is known to lack.
+    pub fn has(&self, name: &str) -> bool {
+        let lacks = |name| self.absent.contains(name) && !self.present.contains(name);
+        self.present.contains(name) || name.strip_prefix("no-").is_some_and(lacks)
+    }
+
     pub fn known(&self) -> impl Iterator<Item = &str> {
         self.present.union(&self.absent).map(String::as_str)
     }

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::settings::Tester;
 use super::test_file::TestFile;
-use crate::keys::Condition;
+use crate::keys::{Build, Condition};
 
 /// The conditions that hold or fail for the whole test. `expected` is the output that it expects.
 pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
@@ -26,49 +26,45 @@ pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
                 test.source.text.contains_str(text)
             }),
         ]
-    }) && holds(tester, |condition| facts_of_build(condition, test))
+    }) && holds(tester, |condition| facts_of_build(condition.build(), test))
 }
 
 /// A binary that does not answer counts as one with no feature and no version. Its runs then fail.
-fn facts_of_build(condition: &Condition, test: &TestFile) -> [Option<bool>; 2] {
-    let build = condition
-        .is_about_build()
-        .then(|| test.features().ok())
-        .flatten()
-        .unwrap_or_default();
+fn facts_of_build(wanted: Build, test: &TestFile) -> [Option<bool>; 2] {
+    if wanted.features.is_none() && wanted.version.is_none() {
+        return [None; 2];
+    }
+    let build = test.features().unwrap_or_default();
+    let version = build.version.as_ref();
     [
-        any(&condition.features, |name| build.present.contains(name)),
-        condition.version.as_ref().map(|range| {
-            build
-                .version
-                .as_ref()
-                .is_some_and(|version| range.value.contains(version))
-        }),
+        any(wanted.features, |name| build.has(name)),
+        wanted
+            .version
+            .as_ref()
+            .map(|range| version.is_some_and(|it| range.value.contains(it))),
     ]
 }
 
-/// The arguments that a tester adds for this build.
-pub fn args_of(tester: &Tester, test: &TestFile) -> Vec<OsString> {
-    if let Some(args) = &tester.keys.replace_args {
-        return args.0.clone();
-    }
-    let more = tester
-        .keys
-        .more_args
-        .iter()
-        .flatten()
-        .filter(|more| !facts_of_build(&more.condition(), test).contains(&Some(false)));
-    tester
-        .keys
-        .args
-        .0
-        .iter()
-        .chain(more.flat_map(|more| &more.args.0))
-        .cloned()
-        .collect()
+pub fn build_fits(wanted: Build, test: &TestFile) -> bool {
+    !facts_of_build(wanted, test).contains(&Some(false))
 }
 
-/// The condition on arguments, which differ from one command line of a test to the next.
+/// The arguments that a tester adds for this build: before all others, and after them.
+pub fn args_of(tester: &Tester, test: &TestFile) -> [Vec<OsString>; 2] {
+    let (keys, mut first, mut last) = (&tester.keys, Vec::new(), Vec::new());
+    for more in keys.more_args.iter().flatten() {
+        if build_fits(more.build(), test) {
+            let place = if more.first { &mut first } else { &mut last };
+            place.extend_from_slice(&more.args.0);
+        }
+    }
+    for args in keys.replace_args.iter().chain([&keys.args]) {
+        last.extend_from_slice(&args.0);
+    }
+    [first, last]
+}
+
+/// The conditions on arguments, which differ from one command line of a test to the next.
 pub fn suits_args(tester: &Tester, test: &TestFile, own_args: &[OsString]) -> bool {
     let is_passed = |arg: &str| {
         test.settings
@@ -77,7 +73,12 @@ pub fn suits_args(tester: &Tester, test: &TestFile, own_args: &[OsString]) -> bo
             .chain(own_args)
             .any(|own| own == arg)
     };
-    holds(tester, |condition| [any(&condition.args, is_passed)])
+    let is_left_out = tester.keys.not_for.iter().flatten().any(|case| {
+        any(&case.args, is_passed) != Some(false)
+            && any(&case.contains, |text| test.source.text.contains_str(text)) != Some(false)
+            && build_fits(case.build(), test)
+    });
+    !is_left_out && holds(tester, |condition| [any(&condition.args, is_passed)])
 }
 
 /// Every fact of `when` must be true, and none of `unless`. A key that is not given has no fact.

@@ -22,13 +22,15 @@ key_group! {
         when: Option<Condition>,
         /// It applies to no test for which any key here holds.
         unless: Option<Condition>,
+        /// It leaves out the runs for which every key of one of these holds.
+        not_for: Option<Vec<LeftOut>>,
         /// The arguments that it adds.
         args: Words,
-        /// More arguments, for some builds only.
-more_args: Option<Vec<MoreArgs>>,
-/// Arguments in place of `args` and `more-args`, also those of a preset.
-replace_args: Option<Words>,
-/// The variables that it sets.
+        /// More arguments, for some builds only. They come before `args`.
+        more_args: Option<Vec<MoreArgs>>,
+        /// Arguments in place of the `args` and `more-args` that it inherits, as from a preset.
+        replace_args: Option<Words>,
+        /// The variables that it sets.
         env: IndexMap<String, Option<String>>,
         /// Commands that take the place of the usual one and of the test's expectations.
         commands: Option<Vec<TesterCommand>>,
@@ -36,6 +38,15 @@ replace_args: Option<Words>,
         also_disables: Option<Vec<String>>,
         /// Skips its runs by what they did.
         skip_when: Option<Vec<SkipKeys>>,
+    }
+    before_update: TesterKeys::drop_replaced_args
+}
+
+impl TesterKeys {
+    fn drop_replaced_args(&mut self, stronger: &TesterKeys) {
+        if stronger.replace_args.is_some() {
+            (self.args, self.more_args) = Default::default();
+        }
     }
 }
 
@@ -52,7 +63,7 @@ key_group! {
         args: Option<Vec<String>>,
         /// Text in the test.
         contains: Option<Vec<String>>,
-        /// A feature of the build.
+        /// A feature of the build, or `no-NAME` for one that it is known to lack.
         features: Option<Vec<String>>,
         /// The version of the binary, such as `>=1.3` or `>=1.1, <1.3`.
         version: Option<Written<VersionRange>>,
@@ -65,26 +76,54 @@ impl Condition {
     }
 }
 
+/// What a key asks of the build.
+pub struct Build<'a> {
+    pub features: &'a Option<Vec<String>>,
+    pub version: &'a Option<Written<VersionRange>>,
+}
+
+macro_rules! asks_of_build {
+    ($($keys:ty),*) => {$(
+        impl $keys {
+            pub fn build(&self) -> Build<'_> {
+                Build { features: &self.features, version: &self.version }
+            }
+        }
+    )*};
+}
+
+asks_of_build!(Condition, LeftOut, MoreArgs, TesterCommand);
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct MoreArgs {
-    /// The build has one of these features.
+pub struct LeftOut {
+    /// The build has one of these features. `no-NAME` is one that it is known to lack.
     #[serde(skip_serializing_if = "Option::is_none")]
     features: Option<Vec<String>>,
     /// The version of the binary, such as `<1.3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<Written<VersionRange>>,
-    pub args: Words,
+    /// The run has one of these arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<Vec<String>>,
+    /// The test has one of these texts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contains: Option<Vec<String>>,
 }
 
-impl MoreArgs {
-    pub fn condition(&self) -> Condition {
-        Condition {
-            features: self.features.clone(),
-            version: self.version.clone(),
-            ..Condition::default()
-        }
-    }
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MoreArgs {
+    /// The build has one of these features. `no-NAME` is one that it is known to lack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<Vec<String>>,
+    /// The version of the binary, such as `<1.3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<Written<VersionRange>>,
+    /// They come before the suite's and the test's own arguments, which can then override them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub first: bool,
+    pub args: Words,
 }
 
 key_group! {
@@ -104,6 +143,12 @@ key_group! {
 pub struct TesterCommand {
     /// The command. `%{command}` is the wrapper, the binary and the arguments.
     pub run: String,
+    /// The build has one of these features. `no-NAME` is one that it is known to lack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<Vec<String>>,
+    /// The version of the binary, such as `<1.3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<Written<VersionRange>>,
     /// How it must exit: a number (0 by default), `nonzero` or `any`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit: Option<Exits>,

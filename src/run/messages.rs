@@ -57,17 +57,35 @@ pub fn failures(
     // Each expected message needs one of its own, and excuses any further ones that fit it.
     let mut owners = HashMap::new();
     let missing = (0..fitting.len())
+        .filter(|&wanted| !expected.wanted[wanted].is_forbidden)
         .filter(|&wanted| !assign(wanted, &fitting, &mut owners, &mut HashSet::new()));
     let missing = missing.map(|at| {
         Cause::MissingMessage(expected.wanted[at].clone().into())
             .at(Some(&expected.wanted[at].span))
     });
     let mut failures = missing.take(MOST_SHOWN).collect_vec();
-    let excused: HashSet<usize> = fitting.into_iter().flatten().collect();
+    // The first expectation that fits a message decides whether it may come.
+    let mut may_come = HashMap::new();
+    for (wanted, fitting) in expected.wanted.iter().zip(fitting) {
+        for message in fitting {
+            may_come.entry(message).or_insert(!wanted.is_forbidden);
+        }
+    }
+    let is_optional = |message: &Message| {
+        expected
+            .optional
+            .iter()
+            .any(|kind| is_of_kind(message, kind))
+    };
     for (_, message) in messages
         .into_iter()
         .enumerate()
-        .filter(|(at, _)| !excused.contains(at))
+        .filter(|(at, message)| {
+            !may_come
+                .get(at)
+                .copied()
+                .unwrap_or_else(|| is_optional(message))
+        })
         .take(MOST_SHOWN)
     {
         let line = message
@@ -105,6 +123,7 @@ fn read(
     let mut text = bstr::concat(stream.lines_with_terminator().filter(is_kept));
     for pattern in &expected.patterns {
         let (mut rest, mut copied) = (Vec::new(), 0);
+        let reads_lines = pattern.capture_names().contains(&Some("line"));
         for groups in pattern
             .captures_iter(&text)
             .filter(|groups| !groups.get_match().is_empty())
@@ -115,13 +134,15 @@ fn read(
             let words = |bytes: &[u8]| bytes.to_str_lossy().trim().to_owned();
             messages.push(Message {
                 line: group("line").and_then(|number| words(number).parse().ok()),
-                is_about_test: group("file").is_none_or(|file| {
-                    names_test(
-                        OsStr::from_bytes(file.trim_ascii()).as_ref(),
-                        &expected.test.path,
-                        cwd,
-                    )
-                }),
+                // Where messages can name a line, one that names none fits no line of the test.
+                is_about_test: (!reads_lines || group("line").is_some())
+                    && group("file").is_none_or(|file| {
+                        names_test(
+                            OsStr::from_bytes(file.trim_ascii()).as_ref(),
+                            &expected.test.path,
+                            cwd,
+                        )
+                    }),
                 kind: group("kind").map(words).unwrap_or_default(),
                 text: words(group("text").unwrap_or(whole.as_bytes())),
                 printed: words(whole.as_bytes()),
@@ -146,14 +167,19 @@ fn names_test(file: &Path, test: &Path, cwd: &Path) -> bool {
         || file.file_name() == test.file_name() && (!path.exists() || real(&path) == real(test))
 }
 
+fn is_of_kind(message: &Message, kind: &str) -> bool {
+    message
+        .kind
+        .to_lowercase()
+        .starts_with(&kind.to_lowercase())
+}
+
 fn fits(wanted: &ExpectedMessage, message: &Message) -> Result<bool, String> {
     let fits_but_for_regex = (wanted.line.is_none() || message.is_about_test)
-        && wanted.kind.as_ref().is_none_or(|kind| {
-            message
-                .kind
-                .to_lowercase()
-                .starts_with(&kind.to_lowercase())
-        })
+        && wanted
+            .kind
+            .as_ref()
+            .is_none_or(|kind| is_of_kind(message, kind))
         && wanted
             .text
             .as_ref()

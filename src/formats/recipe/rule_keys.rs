@@ -12,6 +12,9 @@ use crate::keys::{Written, key_group};
 pub struct Rule {
     /// Sought anywhere in each line. The first rule that matches takes the line.
     pub pattern: Written<Regex>,
+    /// The pattern is sought in the first line only.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub first_line: bool,
     /// Every match of this in the first group has the effects, with its own groups.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub each: Option<Written<Regex>>,
@@ -27,7 +30,7 @@ pub struct Rule {
     /// More arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args: Option<String>,
-    /// The test does not get the suite's `default-args`.
+    /// The test gets neither the suite's `default-args` nor the `args` of earlier lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub replaces_default_args: bool,
     /// How the program must exit.
@@ -61,7 +64,7 @@ pub struct Rule {
 
 key_group! {
     RuleMessage {
-        /// A number, an offset such as `.-1`, or one caret for each line up. By default, the comment's own.
+        /// A number, an offset such as `.-1`, one `^` for each line up, one `v` for each line down, `|` for the line of the message before, or 0 for any. By default, the comment's own.
         line: Option<Written<String>>,
         /// Such as `error`. It fits in any letter case, and by its beginning.
         kind: Option<String>,
@@ -71,6 +74,8 @@ key_group! {
         contains: Option<String>,
         /// A regular expression that is found in the text.
         regex: Option<String>,
+        /// No such message may come, unless an earlier line of the test expects it.
+        forbidden: Option<bool>,
     }
 }
 
@@ -88,6 +93,9 @@ pub struct MessageKeys {
     pub ignore: Vec<Written<Regex>>,
     /// Each takes its matches out of what is left. The groups are `file`, `line`, `kind` and `text`.
     pub patterns: Vec<Written<Regex>>,
+    /// Kinds of message that a test may expect, but need not, such as `note`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub optional: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

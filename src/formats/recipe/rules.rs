@@ -25,12 +25,14 @@ impl RuleMatch<'_> {
     /// The text of an effect, with the groups filled in.
     pub fn fill(&self, template: &str) -> Vec<u8> {
         let mut text = Vec::new();
-        self.groups.expand(template.as_bytes(), &mut text);
         if self.rule.unescape {
-            unescaped(&text)
-        } else {
-            text
+            // The template's own backslashes are doubled, so that they come through as written.
+            let template = template.replace('\\', r"\\");
+            self.groups.expand(template.as_bytes(), &mut text);
+            return unescaped(&text);
         }
+        self.groups.expand(template.as_bytes(), &mut text);
+        text
     }
 
     fn fill_text(&self, template: &str) -> String {
@@ -63,10 +65,10 @@ pub fn matches<'a>(test: &'a TestFile) -> Vec<RuleMatch<'a>> {
         return Vec::new();
     };
     let mut found = Vec::new();
-    for line in test.source.lines() {
+    for (at, line) in test.source.lines().enumerate() {
         let mut fitting = rules
             .iter()
-            .filter(|rule| rule.pattern.value.is_match(line));
+            .filter(|rule| (at == 0 || !rule.first_line) && rule.pattern.value.is_match(line));
         let Some((rule, groups)) =
             fitting.find_map(|rule| Some((rule, rule.pattern.value.captures(line)?)))
         else {
@@ -98,7 +100,8 @@ pub fn read(test: &TestFile, stated: &mut Stated, plan: &mut Plan) -> Result<Vec
     }
     stated.streams[0].has_rule = rules.iter().any(|rule| rule.stdout.is_some());
     stated.streams[1].has_rule = rules.iter().any(|rule| rule.stderr.is_some());
-    let (found, mut has_default_args) = (matches(test), true);
+    let found = matches(test);
+    let mut args = keys.default_args.clone().unwrap_or_default().0;
     for each @ RuleMatch { rule, span, .. } in &found {
         if let Some(message) = &rule.refuse {
             return Err(span.problem(each.fill_text(message)));
@@ -114,13 +117,15 @@ pub fn read(test: &TestFile, stated: &mut Stated, plan: &mut Plan) -> Result<Vec
                 .get_or_insert_default()
                 .extend(each.fill(template).into_iter().chain(*b"\n"));
         }
+        if rule.replaces_default_args {
+            args.clear();
+        }
         if let Some(template) = &rule.args {
-            stated.args.extend(
+            args.extend(
                 command::split(&each.fill(template))
                     .ok_or_else(|| span.problem("a quote is never closed"))?,
             );
         }
-        has_default_args &= !rule.replaces_default_args;
         if let Some(template) = &rule.exit {
             let exit = ExitRule::from_text(&each.fill_text(&template.value))
                 .map_err(|problem| span.problem(problem))?;
@@ -152,12 +157,7 @@ pub fn read(test: &TestFile, stated: &mut Stated, plan: &mut Plan) -> Result<Vec
                 .push(expected_message(each, message, stated.messages.last())?);
         }
     }
-    let default_args = keys
-        .default_args
-        .iter()
-        .filter(|_| has_default_args)
-        .flat_map(|args| args.0.clone());
-    stated.args.splice(0..0, default_args);
+    stated.args.splice(0..0, args);
     Ok(found.iter().map(|each| each.span.line()).collect())
 }
 
@@ -175,19 +175,24 @@ fn expected_message(
         .unwrap_or_default();
     let line = line_number(&written_line, found.span.line(), previous.and_then(|message| message.line))
         .ok_or_else(|| found.span.problem(format!("`{written_line}` names no line of this file; write a number, an offset such as `.-1`, or carets")))?;
-    let pattern = |text: String| {
-        Pattern::new(&text).map(Arc::new).map_err(|problem| {
-            found
-                .span
-                .problem(format!("this is not a valid regular expression: {problem}"))
-        })
+    // A blank at either end of a regular expression is part of it.
+    let pattern = |template: &String| {
+        Pattern::new(&found.fill(template).to_str_lossy())
+            .map(Arc::new)
+            .map_err(|problem| {
+                found
+                    .span
+                    .problem(format!("this is not a valid regular expression: {problem}"))
+            })
     };
+    let regex = keys.regex.as_ref().map(pattern).transpose()?;
     Ok(ExpectedMessage {
         line: Some(line).filter(|&line| line > 0),
         kind: fill(&keys.kind).filter(|kind| !kind.is_empty()),
         text: fill(&keys.text),
-        contains: fill(&keys.contains),
-        regex: fill(&keys.regex).map(pattern).transpose()?,
+        contains: fill(&keys.contains).filter(|part| !part.is_empty()),
+        regex: regex.filter(|regex| !regex.as_str().is_empty()),
+        is_forbidden: keys.forbidden == Some(true),
         span: found.span.clone(),
     })
 }
@@ -211,6 +216,7 @@ fn unescaped(text: &[u8]) -> Vec<u8> {
     let next = || match bytes.next()? {
         b'\\' => Some(match bytes.next() {
             Some(b'n') => b'\n',
+            Some(b'r') => b'\r',
             Some(b't') => b'\t',
             other => other.unwrap_or(b'\\'),
         }),
