@@ -15,7 +15,10 @@ macro_rules! presets {
     };
 }
 
-presets!("smtlib", "cvc4", "cvc5", "lit", "llvm", "csharp");
+presets!(
+    "smtlib", "cvc4", "cvc5", "lit", "llvm", "csharp", "lox", "dejagnu", "go", "rustc", "z3",
+    "yices"
+);
 
 /// The defaults, the presets that `name` builds on, and `name` itself: weakest first.
 pub fn chain(name: Option<&str>) -> Result<Vec<SuiteSection>> {

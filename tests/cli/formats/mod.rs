@@ -10,6 +10,7 @@ mod limits;
 mod lists;
 mod lit;
 mod paths;
+mod presets;
 mod properties;
 mod saved_forms;
 mod selection;

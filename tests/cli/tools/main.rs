@@ -4,6 +4,7 @@
 // A test that is missing from the lists below is dead code.
 #![deny(dead_code)]
 
+mod conventions;
 #[cfg(linux_glibc)]
 mod linux;
 mod lit_stand_in;
@@ -53,6 +54,12 @@ fn main() -> ExitCode {
         lit_suites::a_lit_configuration_is_written_out_and_then_not_needed: LIT,
         ownership::another_users_configuration_is_not_picked_up_from_above: &[Need::Root],
         patch::a_dry_run_prints_what_patch_applies: &[Program("patch")],
+        conventions::dejagnu_directives_are_judged_with_gcc: &[Program("gcc")],
+        conventions::dejagnu_directives_that_are_not_covered_are_refused: &[Program("gcc")],
+        conventions::go_comments_are_judged_with_go: &[Program("go")],
+        conventions::rustc_annotations_and_stderr_files_are_judged: &[Program("rustc")],
+        conventions::z3_layout_is_judged_with_z3: &[Program("z3")],
+        presets::a_missing_proof_checker_is_named: &[Program("cvc5")],
         presets::cvc5_runs_with_no_configuration: &[Program("cvc5")],
         presets::the_csharp_preset_compiles_and_runs: &[Program("mcs"), Program("mono")],
         presets::z3_runs_with_no_configuration: &[Program("z3")],

@@ -30,6 +30,17 @@ pub fn cvc5_runs_with_no_configuration() {
     solves("--preset cvc5");
 }
 
+pub fn a_missing_proof_checker_is_named() {
+    let problem = "; EXPECT: unsat\n(set-logic QF_UF)\n(declare-const p Bool)\n(assert (and p (not p)))\n(check-sat)\n";
+    let project = Project::new("");
+    let ran = check_in(
+        &project,
+        "--preset cvc5 --tester lfsc",
+        &[("a.smt2", problem, "error")],
+    );
+    ran.says("the program `lfscc` was not found");
+}
+
 pub fn z3_runs_with_no_configuration() {
     solves("--preset smtlib --binary z3");
 }

@@ -1,0 +1,3 @@
+# Needs gcc 11 or later.
+suites:
+  gcc: { preset: dejagnu }

@@ -1,0 +1,3 @@
+# Needs z3.
+suites:
+  z3: { preset: z3 }
