@@ -79,7 +79,7 @@ fn a_suite_is_incomplete_or_at_odds_with_itself() {
     ");
     assert_snapshot!(refusal("suites: { s: { include: a } }"), @"
     [stderr]
-    error: levels.yaml: suite `s`: it needs a `preset` (smtlib, cvc4, cvc5, lit, llvm, csharp) or a `format`
+    error: levels.yaml: suite `s`: it needs a `preset` (smtlib, cvc4, cvc5, lit, llvm, csharp, lox, dejagnu, go, rustc, z3, yices) or a `format`
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { run: a } }"), @r#"
