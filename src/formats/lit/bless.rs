@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::calls::CheckPrefixes;
 use super::check_input::{CheckInput, Inputs, capture, final_check};
 use super::generators::{Generator, Location};
 use super::ir_checks::{self, ToolOutput};
@@ -26,6 +27,12 @@ use crate::text::{Edit, Snapshot, Source};
 use crate::verdict::Verdict;
 
 pub fn edits(blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusal> {
+    if blessing.test.handed.is_some() {
+        return match verdict.status {
+            Status::Pass => Ok(Vec::new()),
+            _ => Err("only lit can run it, so bless cannot see its checks".into()),
+        };
+    }
     let mut edits = Vec::new();
     if verdict.status == Status::Fail && !references(blessing).is_empty() {
         let inputs = capture(blessing)?;
@@ -41,7 +48,8 @@ pub fn edits(blessing: &Blessing, verdict: &Verdict) -> Result<Vec<Edit>, Refusa
 /// Whether the checks hold, and would be written again as they are.
 pub fn is_current(blessing: &Blessing) -> bool {
     let (source, calls) = (blessing.files[0].source(), calls(blessing));
-    matches!(script_for(blessing, &source, &calls), Ok(None))
+    blessing.test.handed.is_none()
+        && matches!(script_for(blessing, &source, &calls), Ok(None))
         && updated(blessing).is_ok_and(|checks| checks.are_current)
 }
 
@@ -99,14 +107,16 @@ struct Checks {
 }
 
 fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
-    let (source, calls) = (&blessing.files[0].source(), calls(blessing));
+    let (source, mut calls) = (&blessing.files[0].source(), calls(blessing));
+    let script = script_for(blessing, source, &calls)?;
+    calls.extend(script.is_some().then(|| any_call(blessing)));
     let old = WrittenChecks::read(&source.text, &calls);
     let (noted, options) = (Generator::of_note(&source.text), blessing.options);
     let is_literal = noted.is_none() && literal_checks::is_generated(&source.text);
     if noted.is_none() && !is_literal && !options.regenerate && !old.are_only_labels() {
         return Err("its checks are hand-written; --regenerate replaces them".into());
     }
-    let (text, are_current) = match script_for(blessing, source, &calls)? {
+    let (text, are_current) = match script {
         Some((args, location)) => (run_script(blessing, source, &location, &args)?, false),
         None => {
             let inputs = capture(blessing)?;
@@ -123,7 +133,9 @@ fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
 
     let text = without_folders(blessing, &old, &text);
     let new = WrittenChecks::read(&text, &calls);
-    if !calls.is_empty() && new.checks.iter().all(|it| it.pattern == MATCHES_ANYTHING) {
+    if calls.iter().any(|it| !it.check_prefixes.is_empty())
+        && new.checks.iter().all(|it| it.pattern == MATCHES_ANYTHING)
+    {
         return Err("no checks can be generated from its output".into());
     } else if !options.regenerate {
         let hand_written = match &noted {
@@ -151,6 +163,19 @@ fn calls(blessing: &Blessing) -> Vec<Options> {
     lines
         .filter_map(|line| final_check(line, &blessing.test.source.path))
         .collect()
+}
+
+/// The prefixes of every call, since a script also rewrites those of lines that only bash can read.
+fn any_call(blessing: &Blessing) -> Options {
+    let mut prefixes = CheckPrefixes::default();
+    for step in blessing.plan.steps() {
+        prefixes.add(&step.script, &blessing.test.source.path);
+    }
+    Options {
+        check_prefixes: prefixes.checks,
+        comment_prefixes: prefixes.comments,
+        ..Options::default()
+    }
 }
 
 /// The project's script and its options, unless the checks are ones that we write ourselves.
@@ -215,7 +240,16 @@ fn changeable_folders<'a>(
     Blessing { test, plan, .. }: &Blessing,
     stand_in: &'a str,
 ) -> Folders<'a> {
-    let scratch = plan.runs.iter().filter_map(|run| run.scratch.as_deref());
+    let outputs = plan
+        .runs
+        .iter()
+        .filter_map(|it| it.output_folder.as_deref());
+    let outputs = outputs.flat_map(|folder| [folder, parent(folder)]);
+    let scratch = plan
+        .runs
+        .iter()
+        .filter_map(|run| run.scratch.as_deref())
+        .chain(outputs);
     let settings = &test.settings;
     let fixed = [
         parent(&test.source.path),

@@ -78,13 +78,9 @@ fn operands(words: &[OsString]) -> Option<[OsString; 2]> {
     operands.map(|(_, word)| word.clone()).collect_array()
 }
 
-/// A scratch folder may lie in the suite too, and `%t` is always the test's name and `.tmp`.
 fn is_kept_in_suite(file: &Path, run: &Run, test: &TestFile) -> bool {
-    let own = &test.source.path;
-    let temporary = [own.file_name().unwrap_or_default().as_bytes(), b".tmp"].concat();
     file.starts_with(&test.settings.root)
-        && file != own
+        && file != test.source.path
         && !file.is_dir()
-        && run.scratch.as_ref().is_none_or(|it| !file.starts_with(it))
-        && !file.as_os_str().as_bytes().contains_str(temporary)
+        && !(run.scratch.iter().chain(&run.output_folder)).any(|it| file.starts_with(it))
 }

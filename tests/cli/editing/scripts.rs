@@ -126,6 +126,8 @@ fn what_a_script_writes_is_proven_and_guarded() {
         );
         blesses(&project, "bless --regenerate");
     }
+    let for_bash = test.replace("llc %s", "llc $(echo %s)") + "; CHECK-NOT: call\n";
+    refuses(&project(name, &for_bash), "bless", "line 5 is hand-written");
     let project = project(name, &test);
     project.write("test/body", "a.c:1:2: runtime error: shift exponent 40\n");
     refuses(&project, "bless", "reports a crash");
