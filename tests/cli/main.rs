@@ -9,4 +9,5 @@ mod nightly;
 mod pages;
 mod support;
 mod survival;
+mod triage;
 mod wording;

@@ -4,8 +4,8 @@
 // A test that is missing from the lists below is dead code.
 #![deny(dead_code)]
 
-mod examples;
 mod conventions;
+mod examples;
 #[cfg(linux_glibc)]
 mod linux;
 mod lit_handed;
