@@ -129,6 +129,8 @@ pub enum Printed {
 /// What it takes to run one line of a script again.
 #[derive(Clone, Debug)]
 pub struct Rerun {
+    /// The commands that made its input.
+    pub earlier: Vec<Rerun>,
     pub script: Script,
     pub line: usize,
     pub stdin: Option<Input>,

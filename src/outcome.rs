@@ -125,6 +125,9 @@ pub struct Outcome {
     pub previous: Option<Status>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selection: Option<Selection>,
+    /// Only the first result of a run has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tested: Option<Box<Tested>>,
     #[serde(default)]
     pub version: u32,
 }
@@ -161,6 +164,17 @@ impl Outcome {
     pub fn cpu_seconds(&self) -> f64 {
         self.runs.iter().map(|run| run.cpu_seconds).sum()
     }
+}
+
+/// What a run has tested, and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tested {
+    /// The program under test of each suite, with its version if the suite has a probe for that.
+    pub programs: Vec<String>,
+    /// That of the git repository that holds the tests.
+    pub commit: Option<String>,
+    pub date: String,
+    pub command: String,
 }
 
 /// What was selected along with a test, so that a merge can tell when results are missing.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::arguments::{Setup, absolute};
+use super::arguments::{SecondOpinion, Setup, absolute};
 use super::output::{print, refused, show_patch};
 use crate::edit::add::{Added, Additions, add_all};
 use crate::edit::{Editor, Journal};
@@ -29,11 +29,23 @@ pub struct Args {
     /// Record a failure or a crash, or replace what the file says it expects
     #[arg(long)]
     force: bool,
-    /// Its COMMAND-LINE
+    /// Keep a known bug: the test must fail, and is marked as expected to
+    #[arg(long, value_name = "REASON", conflicts_with_all = ["force", "against"], value_parser = one_line)]
+    xfail: Option<String>,
+    #[command(flatten)]
+    second_opinion: SecondOpinion,
+    /// Its COMMAND-LINE, or the command of its RUN line
     #[arg(last = true)]
     args: Vec<OsString>,
     #[command(flatten)]
     setup: Setup,
+}
+
+fn one_line(text: &str) -> Result<String, &'static str> {
+    match text.trim().is_empty() || text.contains(char::is_control) {
+        true => Err("give one line of text"),
+        false => Ok(text.trim().to_owned()),
+    }
 }
 
 pub fn main(args: Args) -> Result<u8> {
@@ -68,11 +80,23 @@ pub fn main(args: Args) -> Result<u8> {
         },
     };
 
+    let asked = args.second_opinion.put_into(target)?;
+    let other_config = asked
+        .options
+        .against
+        .as_ref()
+        .map(|_| asked.load())
+        .transpose()?;
+    let other_planner = other_config
+        .as_ref()
+        .map(|(config, _)| Planner::new(config, &workspace));
     let additions = Additions {
+        second_opinion: other_planner.as_ref(),
         files: &files,
         new: NewTest {
             args: &args.args,
             sibling: args.sibling,
+            xfail: args.xfail.as_deref(),
         },
         level: args.level,
     };

@@ -9,7 +9,7 @@ use crate::keys::parse_duration;
 use crate::outcome::Kind;
 use crate::paths::name_of;
 use crate::report::compare::{Threshold, compare, write_html, write_text};
-use crate::report::create;
+use crate::report::{create, what_was_tested};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,9 +68,17 @@ pub fn main(args: Args) -> Result<u8> {
             write_html(&before, &after, &comparison, names, &mut page).and_then(|()| page.flush());
         written.with_context(|| format!("cannot write {}", name_of(path)))?;
     }
+    let [old, new] = [(names[0], &before), (names[1], &after)].map(|(name, outcomes)| {
+        let tested = outcomes
+            .iter()
+            .find_map(|outcome| outcome.tested.as_deref());
+        tested.map_or(name.to_owned(), |tested| {
+            format!("{name} ({})", what_was_tested(tested))
+        })
+    });
     write_text(
         &comparison,
-        names,
+        [&old, &new],
         console::colors_enabled(),
         &mut io::stdout().lock(),
     )?;

@@ -11,6 +11,7 @@ use super::choose::seconds_in_reports;
 use super::recording::Recording;
 use super::request::Request;
 use super::resume::{Fingerprint, library_path};
+use super::tested::tested;
 use super::{choose, resume, slurm};
 use crate::events::{Event, Report, Summary};
 use crate::exec::Workspace;
@@ -92,6 +93,8 @@ pub fn run(request: &Request) -> Result<Ended> {
     let mut reports = request
         .outputs
         .open(&config.base, config.suites.len() > 1)?;
+    let has_place_for_it = request.outputs.json.is_some() || request.outputs.html.is_some();
+    reports.tested = has_place_for_it.then(|| tested(&planner, &chosen.tests).into());
     let resumed = interrupted.map(|earlier| earlier.pass.id);
     recording.start(
         resumed,

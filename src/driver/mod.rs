@@ -9,6 +9,7 @@ mod resume;
 mod slurm;
 mod stand_in;
 mod target;
+mod tested;
 mod watch;
 
 pub use choose::seconds_in_reports;

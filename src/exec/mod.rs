@@ -8,8 +8,8 @@ mod workspace;
 
 pub use environment::{Environment, is_executable};
 pub use process::{
-    Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs, pause,
-    with_libraries,
+    Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs,
+    fork_obstacle, pause, with_libraries,
 };
 pub use shell::{
     Culprit, End, Execution, Executor, StartError, builtins, real_file_check, run_helper,

@@ -34,6 +34,8 @@ pub struct NewTest<'a> {
     pub args: &'a [OsString],
     /// Its directives go into a sibling file.
     pub sibling: bool,
+    /// Why it is known to fail.
+    pub xfail: Option<&'a str>,
 }
 
 #[derive(Default)]
@@ -44,15 +46,6 @@ pub struct Prepared {
     pub has_expectations: bool,
     /// It may pass as it is, and still asks for generated expectations.
     pub regenerate: bool,
-}
-
-impl NewTest<'_> {
-    pub fn refuse_directive_options(&self) -> Result<(), Refusal> {
-        match self.sibling || !self.args.is_empty() {
-            true => Err("--sibling and arguments after `--` are for the directives format".into()),
-            false => Ok(()),
-        }
-    }
 }
 
 /// Runs a plan and keeps what each step did. It refuses a test whose runs did not end by themselves.

@@ -81,6 +81,11 @@ pub trait FrontEnd {
         false
     }
 
+    /// Writes what must stand in a new test before it is first read, if anything.
+    fn mark(&self, _: &Blessing, _: &NewTest) -> Result<Option<Edit>, Refusal> {
+        Ok(None)
+    }
+
     /// Makes a new test ready for `bless`.
     fn prepare(&self, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal>;
 

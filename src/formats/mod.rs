@@ -4,6 +4,7 @@
 mod blessing;
 mod budget;
 mod claim;
+mod comments;
 mod crashes;
 mod features;
 mod format;

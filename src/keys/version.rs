@@ -61,3 +61,9 @@ impl FromText for VersionRange {
             .ok_or_else(|| format!("`{text}` is not {}", Self::EXPECTED))
     }
 }
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&itertools::join(&self.0, "."))
+    }
+}

@@ -27,4 +27,4 @@ pub use for_lit::ForLit;
 pub use outputs::{Outputs, Reports, create};
 pub use plan::describe_plan;
 pub use terminal::Verbosity;
-pub use wording::headline;
+pub use wording::{headline, what_was_tested};

@@ -13,6 +13,15 @@ use crate::paths::shortened;
 use crate::plan::Input;
 
 pub fn paste_line(rerun: &Rerun) -> String {
+    // What an earlier command made is still there, so it may fail now, as `mkdir` would.
+    let earlier = rerun.earlier.iter().map(|each| match paste_alone(each) {
+        line if line.starts_with("cd ") => format!("({line})"),
+        line => line,
+    });
+    earlier.chain([paste_alone(rerun)]).join("; ")
+}
+
+fn paste_alone(rerun: &Rerun) -> String {
     let &Rerun {
         ref script,
         line: index,
@@ -20,6 +29,7 @@ pub fn paste_line(rerun: &Rerun) -> String {
         ref scrubber,
         ref cwd,
         ref environment,
+        ..
     } = rerun;
     let mut command = pasted_command(script, index);
     if let Some(input) = stdin {

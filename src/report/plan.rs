@@ -11,10 +11,12 @@ use itertools::Itertools;
 use super::describe::{wanted_exit, wanted_message};
 use super::failure::render_failure;
 use super::paste::paste_line;
+use crate::command::outline;
+use crate::exec::fork_obstacle;
 use crate::failure::Rerun;
 use crate::paths::{name_of, shortened};
 use crate::plan::{Expectation, ExpectedText, Golden, Plan, Run, Step, TextExpectation};
-use crate::text::{Span, clipped, visible};
+use crate::text::{Span, clipped, visible, visible_path};
 
 /// Files are named from `base`.
 pub fn describe_plan(plan: &Plan, base: &Path, text: &mut String) -> anyhow::Result<()> {
@@ -54,6 +56,42 @@ pub fn describe_plan(plan: &Plan, base: &Path, text: &mut String) -> anyhow::Res
         run.steps
             .iter()
             .try_for_each(|step| describe_step(run, step, text))?;
+        describe_forking(run, text)?;
+    }
+    Ok(())
+}
+
+/// For the first program of each line, which is the one that the fork server is there for.
+fn describe_forking(run: &Run, text: &mut String) -> Result<()> {
+    let first_programs = run.steps.iter().flat_map(|step| {
+        let lines = step.script.lines.iter();
+        lines.filter_map(move |line| Some((step, outline(&line.text).first()?.name()?.to_owned())))
+    });
+    for (step, name) in first_programs.unique_by(|(_, name)| name.clone()) {
+        let Some(program) = run
+            .environment
+            .find_program(name.as_os_str(), &step.cwd)
+            .filter(|path| path.is_file())
+        else {
+            continue;
+        };
+        let obstacle = if step.script.needs_bash() {
+            Some("bash runs the command")
+        } else if run.options.memory_limit.is_some() {
+            Some("it has a memory limit")
+        } else if run.options.forkable.is_empty() {
+            Some("`fork` is empty, or --no-fork or a wrapper switches it off")
+        } else {
+            fork_obstacle(&program, run.environment.entries(), &run.options.forkable)
+        };
+        let how = obstacle.map_or("is forked".to_owned(), |why| {
+            format!("is not forked: {why}")
+        });
+        writeln!(
+            text,
+            "  `{}` {how}",
+            visible_path(name.file_name().unwrap_or_default().as_ref())
+        )?;
     }
     Ok(())
 }
@@ -72,6 +110,7 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
             text,
             "  $ {}{}",
             paste_line(&Rerun {
+                earlier: Vec::new(),
                 script: step.script.clone(),
                 line: 0,
                 stdin: step.stdin.clone(),

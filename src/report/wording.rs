@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::events::Summary;
-use crate::outcome::{Explanation, Outcome, RunOutcome, Status};
+use crate::outcome::{Explanation, Outcome, RunOutcome, Status, Tested};
 use crate::text::{clipped, counted};
 
 /// Whether a test that went wrong did so last time too. Ordered by how much it matters.
@@ -48,6 +48,19 @@ pub fn headline(outcome: &Outcome) -> String {
         (status, why) => message.or(why).unwrap_or(status.name()),
     };
     clipped(line.as_bytes(), 0)
+}
+
+pub fn what_was_tested(tested: &Tested) -> String {
+    let programs = tested
+        .programs
+        .iter()
+        .map(|program| format!("{program}, "))
+        .join("");
+    let commit = tested
+        .commit
+        .as_ref()
+        .map_or(String::new(), |commit| format!("commit {commit}, "));
+    format!("{programs}{commit}{}: {}", tested.date, tested.command)
 }
 
 pub fn no_result(tests: usize) -> String {

@@ -115,7 +115,7 @@ impl<'a> Attempt<'a> {
             .iter()
             .find(|(code, _)| exit == Exit::Code(*code))
         {
-            return Err(reported(status, step, &execution, &streams));
+            return Err(reported(status, run, step, &execution, &streams));
         }
         let may_have_crashed =
             self.observes || exit != Exit::SUCCESS || step.exit.rule != ExitRule::SUCCESS;
@@ -178,7 +178,13 @@ impl<'a> Attempt<'a> {
 }
 
 /// What another harness has made of the test.
-fn reported(status: Status, step: &Step, execution: &Execution, streams: &[Vec<u8>; 2]) -> Stop {
+fn reported(
+    status: Status,
+    run: &Run,
+    step: &Step,
+    execution: &Execution,
+    streams: &[Vec<u8>; 2],
+) -> Stop {
     if status == Status::Skip {
         return Stop::Skip(SkipReason::Printed(excerpt(streams[0].trim_ascii(), 1)));
     }
@@ -187,7 +193,7 @@ fn reported(status: Status, step: &Step, execution: &Execution, streams: &[Vec<u
         output: output
             .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
             .collect(),
-        rerun: Some(rerun(step, execution, None)),
+        rerun: Some(rerun(run, step, execution, None)),
         ..Cause::Reported(status).at(None)
     };
     Stop::Failed(status, Box::new(failure))

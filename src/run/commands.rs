@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
 
+use bstr::ByteSlice;
+
 use crate::command::Script;
 use crate::exec::{Captured, End, Execution, Executor, Exit, Halt, StartError};
 use crate::failure::{Cause, Excerpt, Failure, Printed, Rerun};
@@ -121,7 +123,7 @@ impl Commands<'_> {
             output: output
                 .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
                 .collect(),
-            rerun: step.map(|step| rerun(step, &execution, None)),
+            rerun: step.map(|step| rerun(run, step, &execution, None)),
             ..cause.at(script.lines[execution.line].span.as_ref())
         };
         Err(Stop::Failed(status, Box::new(failure)))
@@ -158,8 +160,14 @@ impl Commands<'_> {
     }
 }
 
-pub fn rerun(step: &Step, execution: &Execution, scrubber: Option<&Script>) -> Box<Rerun> {
+pub fn rerun(
+    run: &Run,
+    step: &Step,
+    execution: &Execution,
+    scrubber: Option<&Script>,
+) -> Box<Rerun> {
     Box::new(Rerun {
+        earlier: makers_of_input(run, step, execution),
         script: step.script.clone(),
         stdin: step.stdin.clone(),
         line: execution.line,
@@ -167,4 +175,42 @@ pub fn rerun(step: &Step, execution: &Execution, scrubber: Option<&Script>) -> B
         cwd: execution.cwd.clone(),
         environment: Arc::clone(&execution.environment),
     })
+}
+
+/// Commands pass files on through the run's own folders, so those that name such a folder count.
+fn makers_of_input(run: &Run, step: &Step, execution: &Execution) -> Vec<Rerun> {
+    let uses_folder = |step: &Step, line: usize| {
+        let mut folders = run.scratch.iter().chain(&run.output_folder);
+        folders.any(|folder| {
+            step.cwd.starts_with(folder)
+                || step.script.lines[line]
+                    .text
+                    .contains_str(folder.as_os_str().as_bytes())
+        })
+    };
+    let compiler = run
+        .steps
+        .first()
+        .filter(|first| run.steps.len() > 1 && !std::ptr::eq(*first, step));
+    // After a `cd` it is not known where each line ran. Under bash, the line comes with all before it.
+    let is_in_place = execution.cwd == step.cwd && !step.script.needs_bash();
+    let own_lines = (0..execution.line)
+        .filter(|_| is_in_place)
+        .map(|line| (step, line));
+    let earlier = compiler
+        .map(|first| (first, 0))
+        .into_iter()
+        .chain(own_lines);
+    earlier
+        .filter(|&(each, line)| uses_folder(step, execution.line) && uses_folder(each, line))
+        .map(|(each, line)| Rerun {
+            earlier: Vec::new(),
+            script: each.script.clone(),
+            line,
+            stdin: each.stdin.clone(),
+            scrubber: None,
+            cwd: each.cwd.clone(),
+            environment: Arc::clone(&execution.environment),
+        })
+        .collect()
 }

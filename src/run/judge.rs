@@ -161,7 +161,7 @@ impl Evidence<'_> {
                     _ => excerpt,
                 }));
         }
-        last.rerun = Some(rerun(self.step, self.execution, scrubber));
+        last.rerun = Some(rerun(self.run, self.step, self.execution, scrubber));
     }
 
     fn as_printed(&self, stream: Stream) -> &[u8] {

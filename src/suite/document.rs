@@ -51,7 +51,7 @@ key_group! {
 
 key_group! {
     SuiteKeys {
-        /// The settings to start from: smtlib, cvc4, cvc5, lit, llvm or csharp.
+        /// The settings to start from, such as cvc5, llvm or csharp.
         preset: Option<String>,
         /// A folder with a lit configuration, from this file. lit is asked about it on every run.
         lit: Option<String>,

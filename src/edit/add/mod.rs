@@ -7,7 +7,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use expectations::write_expectations;
+use expectations::{refuse_disagreement, write_expectations};
 use itertools::Itertools;
 use place::Layout;
 
@@ -29,6 +29,8 @@ pub struct Additions<'a> {
     pub new: NewTest<'a>,
     /// In place of the one that a test's time suggests.
     pub level: Option<u32>,
+    /// Plans the tests with `--against`, when another program must confirm them.
+    pub second_opinion: Option<&'a Planner<'a>>,
 }
 
 pub struct Added {
@@ -117,6 +119,9 @@ fn add(
             None => copy_in(planner, &originals, &staged, transaction)?,
         }
         let seconds = write_expectations(mover, &additions.new, &staged, transaction)?;
+        if let Some(planner) = additions.second_opinion {
+            refuse_disagreement(planner, editor.runner, &staged)?;
+        }
         let in_place = at_level(&staged.relative, None);
         let test = match additions.level {
             Some(level) => mover.at_level(&staged, level)?,

@@ -26,5 +26,6 @@ pub use launch::{Forking, Launch};
 pub use launcher::Launcher;
 pub use libraries::with_libraries;
 pub use limits::{Halt, Limits};
+pub use platform::fork_obstacle;
 pub use resources::affordable_jobs;
 pub use supervise::supervise;

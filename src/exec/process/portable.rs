@@ -96,6 +96,14 @@ impl ForkServers {
     }
 }
 
+pub fn fork_obstacle(
+    _: &std::path::Path,
+    _: &[std::ffi::CString],
+    _: &[String],
+) -> Option<&'static str> {
+    Some("this system has no fork server")
+}
+
 pub enum Forked {}
 
 impl Forked {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::{bless, lint, planning};
+use super::{add, bless, lint, planning};
 use crate::formats::blessing::{Blessing, NewTest, Prepared};
 use crate::formats::front_end::FrontEnd;
 use crate::formats::keys::Keys;
@@ -69,9 +69,12 @@ impl FrontEnd for Lit {
             && bless::is_current(blessing)
     }
 
+    fn mark(&self, blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, Refusal> {
+        add::first_lines(blessing, new)
+    }
+
     /// Hand-written checks are refused by `bless` in any case. Bare labels pass, and ask for checks.
-    fn prepare(&self, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
-        new.refuse_directive_options()?;
+    fn prepare(&self, blessing: &Blessing, _: &NewTest) -> Result<Prepared, Refusal> {
         let regenerate = bless::has_only_labels(blessing);
         Ok(Prepared {
             regenerate,

@@ -1,5 +1,6 @@
 //! LLVM's format. The test is its own recipe: `RUN:` lines, with FileCheck to judge what they print.
 
+mod add;
 mod bless;
 pub mod bridge;
 mod calls;

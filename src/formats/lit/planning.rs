@@ -24,6 +24,11 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
     if let Some(handed) = test.handed {
         return hand_over(test, handed, plan);
     }
+    if test.listed_args.iter().any(|args| !args.is_empty()) {
+        return Err(source.problem(
+            "the list gives this test arguments; a lit test takes them in its `RUN:` lines",
+        ));
+    }
     source.refuse_bare_carriage_returns()?;
     let keywords = Keywords::read(source)?;
     if !keywords.has_command()

@@ -19,6 +19,7 @@ pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepa
     let has_golden = switched_on(&blessing.test.settings.keys.recipe.golden).is_some();
     if style != Style::Expects && !has_golden && !has_own_spellings(blessing)
         || new.sibling
+        || new.xfail.is_some()
         || !new.args.is_empty()
     {
         return directives(style, blessing, new, has_golden);
@@ -93,7 +94,9 @@ fn directives(
         writer.add(Kind::CommandLine, args.as_bytes());
     }
     let mut has_expectations = writer.directives.has_expectations() || has_own_spellings(blessing);
-    if !has_expectations {
+    if let Some(reason) = new.xfail {
+        writer.add(Kind::Xfail, reason.as_bytes());
+    } else if !has_expectations {
         let stated = blessing.plan.steps().find_map(|it| it.text(Stream::Stdout));
         match stated.map_or(&b""[..], |text| text.expected.text()) {
             // Here a test may well print nothing, and an empty line says so.

@@ -7,19 +7,11 @@ use bstr::ByteSlice;
 use itertools::{EitherOrBoth, Itertools, izip};
 
 use super::directive_syntax::{Comment, Directive, Directives, Kind};
+use crate::formats::comments::comment_leader;
 use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
-use crate::formats::typos::comment;
 use crate::keys::switched_on;
 use crate::text::{Source, Span, Splice, diff_lines, spliced};
-
-/// How comments start, by file extension.
-const LEADERS: [(&str, &str); 4] = [
-    ("#", "expect sh bash py rb awk tcl jl"),
-    ("//", "c cc cpp cs fs go java js kt rs scala swift ts zig"),
-    (";", "smt smt2 sy ll lisp scm rkt clj"),
-    ("--", "hs lua sql lean"),
-];
 
 /// Collects changes to a file's directives, and makes them all at once.
 pub struct Writer<'a> {
@@ -252,22 +244,4 @@ fn whole_line(span: &Span) -> Range<usize> {
         .lines_with_terminator()
         .next();
     line.start..line.start + rest.map_or(0, <[u8]>::len)
-}
-
-/// A wrong guess would break the test, and its syntax error would become the expectation.
-fn comment_leader(source: &Source, configured: Option<&str>) -> Option<Vec<u8>> {
-    let extension = source.path.extension().unwrap_or_default();
-    let of_language = LEADERS
-        .iter()
-        .find(|(_, extensions)| extensions.split(' ').any(|known| known == extension))
-        .map(|(leader, _)| *leader);
-    let of_comment = || {
-        source.lines().find_map(|line| {
-            let first = line.fields().next()?;
-            let is_leader = comment(first)?.is_empty() || first.starts_with(b"#!");
-            is_leader.then(|| if first[0] == b'#' { b"#" } else { first }.to_vec())
-        })
-    };
-    let known = configured.or(of_language);
-    known.map(Into::into).or_else(of_comment)
 }

@@ -9,7 +9,7 @@ use askama::Template;
 
 use crate::events::{Event, Report, Summary, Tally};
 use crate::outcome::{Outcome, Status};
-use crate::report::wording::verdict;
+use crate::report::wording::{verdict, what_was_tested};
 use crate::text::{counted, seconds, visible};
 
 /// Past this many bytes of failures a test keeps only its message, so that the page still opens
@@ -22,6 +22,8 @@ pub struct Html {
     rows: String,
     detail_bytes: usize,
     without_details: usize,
+    /// One line for each run that the results come from.
+    tested: Vec<String>,
 }
 
 #[derive(Template)]
@@ -50,10 +52,13 @@ impl Html {
             rows: String::new(),
             detail_bytes: 0,
             without_details: 0,
+            tested: Vec::new(),
         }
     }
 
     fn add(&mut self, outcome: &Outcome) {
+        self.tested
+            .extend(outcome.tested.as_deref().map(what_was_tested));
         let details = row::details(outcome);
         let has_details = details.is_some();
         let mut row = page::embed(&row::row(outcome, details));
@@ -81,6 +86,7 @@ impl Html {
         let mut notes: Vec<_> = summary
             .notes
             .iter()
+            .chain(&self.tested)
             .map(|note| visible(note).into())
             .collect();
         if self.without_details > 0 {

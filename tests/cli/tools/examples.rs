@@ -12,7 +12,10 @@ use crate::support::Project;
 mod breakages;
 
 pub fn trials() -> Vec<Trial> {
-    let examples: [(&str, &[Need]); 3] = [
+    let examples: [(&str, &[Need]); 6] = [
+        ("gcc", &[Program("gcc")]),
+        ("rustc", &[Program("rustc")]),
+        ("z3", &[Program("z3")]),
         ("c", &[Program("cc")]),
         (
             "csharp",

@@ -1,5 +1,6 @@
 //! From a red run to its cause.
 
+mod adding;
 mod against;
 mod kinds;
 mod reduce;

@@ -51,9 +51,9 @@ impl ForkServers {
         ));
         if !pool.names.iter().any(|name| listed.contains(name))
             || pool.refused.load(Relaxed)
-            || !pool
-                .accepts_preload
-                .get_or_init(|| forkable::accepts_preload(launch, LIBRARY))
+            || !pool.accepts_preload.get_or_init(|| {
+                forkable::obstacle(launch.program, launch.environment, LIBRARY).is_none()
+            })
         {
             return None;
         }
@@ -84,6 +84,21 @@ impl ForkServers {
             })
         });
         Arc::clone(pool)
+    }
+}
+
+/// Why a program is not forked, as far as that shows without starting it.
+pub fn fork_obstacle(
+    program: &std::path::Path,
+    environment: &[std::ffi::CString],
+    listed: &[String],
+) -> Option<&'static str> {
+    match forkable::listed_names(program)
+        .iter()
+        .any(|name| listed.contains(name))
+    {
+        true => forkable::obstacle(program, environment, LIBRARY),
+        false => Some("it is not under `fork`"),
     }
 }
 

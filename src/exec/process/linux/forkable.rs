@@ -1,6 +1,7 @@
 //! Whether a program can be stopped before `main`, judged without starting it. One that ignored
 //! the preload would run for real, with no arguments.
 
+use std::ffi::CString;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -10,8 +11,6 @@ use bstr::ByteSlice;
 use elf::ElfStream;
 use elf::abi::{PT_INTERP, SHN_UNDEF};
 use elf::endian::AnyEndian;
-
-use crate::exec::process::Launch;
 
 const SANITIZERS: [&str; 7] = [
     "asan",
@@ -41,13 +40,19 @@ pub fn listed_names(program: &Path) -> Vec<String> {
         .collect()
 }
 
-pub fn accepts_preload(launch: &Launch, library: &[u8]) -> bool {
-    !launch
-        .environment
+/// Why the program would ignore the preload, or be harmed by it.
+pub fn obstacle(program: &Path, environment: &[CString], library: &[u8]) -> Option<&'static str> {
+    if environment
         .iter()
         .any(|entry| steers_the_loader(entry.as_bytes()))
-        && !is_privileged(launch.program)
-        && is_plain_glibc_program(launch.program, library).unwrap_or(false)
+    {
+        Some("a variable steers the loader")
+    } else if is_privileged(program) {
+        Some("it runs with privileges")
+    } else {
+        (is_plain_glibc_program(program, library) != Some(true))
+            .then_some("it is a script, is static, has a sanitizer or does not start through glibc")
+    }
 }
 
 /// A relative folder for libraries would start at the server's folder and not at the test's.

@@ -12,7 +12,7 @@ use std::ffi::CStr;
 use std::io;
 use std::os::fd::OwnedFd;
 
-pub use fork_pool::{ForkServers, Forked};
+pub use fork_pool::{ForkServers, Forked, fork_obstacle};
 pub use procfs::{
     adopted, descendants, holders, holds_pipe, resident_bytes_of_tree, session, start_ticks,
     ticks_now,

@@ -1,0 +1,50 @@
+//! Finding out what a run tests, for its reports.
+
+use std::ffi::OsString;
+use std::time::{Duration, SystemTime};
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use crate::command;
+use crate::exec::{End, Exit, run_helper};
+use crate::outcome::Tested;
+use crate::paths::name_of;
+use crate::suite::{Planner, Test, one_per_suite};
+
+const GIT_TIME: Duration = Duration::from_secs(5);
+
+pub fn tested(planner: &Planner, tests: &[Test]) -> Tested {
+    let program = |test| {
+        let name = name_of(
+            planner
+                .format(test)
+                .program(&planner.settings(test))?
+                .as_ref(),
+        );
+        let version = || planner.read(test).ok()?.features().ok()?.version.clone();
+        Some(version().map_or(name.clone(), |version| format!("{name} {version}")))
+    };
+    let commit = || {
+        let words = ["git", "rev-parse", "--short=12", "HEAD"].map(OsString::from);
+        let settings = planner.settings(tests.first()?);
+        let git = run_helper(
+            &words,
+            &settings.environment,
+            &settings.root,
+            Some(GIT_TIME),
+        )
+        .ok()?;
+        let said = git.stdout.into_bytes().ok()?;
+        (git.end == End::Exited(Exit::SUCCESS)).then(|| said.trim().to_str_lossy().into_owned())
+    };
+    Tested {
+        programs: one_per_suite(tests).filter_map(program).unique().collect(),
+        commit: commit(),
+        date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        command: format!(
+            "regress {}",
+            command::join(&std::env::args_os().skip(1).collect_vec())
+        ),
+    }
+}

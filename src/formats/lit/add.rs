@@ -1,0 +1,71 @@
+//! The lines that `add` puts at the top of a lit test.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::literal_checks::leader;
+use crate::command;
+use crate::filecheck::{check_lines, default_comment_prefixes};
+use crate::formats::blessing::{Blessing, NewTest};
+use crate::formats::comments::comment_leader;
+use crate::formats::refusal::Refusal;
+use crate::text::Edit;
+
+pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, Refusal> {
+    if new.sibling {
+        return Err("a lit test has no sibling; leave out --sibling".into());
+    }
+    let source = blessing.files[0].source();
+    let mut lines = Vec::new();
+    if !new.args.is_empty() {
+        let mut line = format!("RUN: {}", command::join(new.args));
+        if line.contains('\n') || line.ends_with('\\') {
+            return Err("a RUN line cannot hold these arguments".into());
+        }
+        if !line.contains("%s") {
+            line += " %s";
+        }
+        let checks = check_lines(
+            &source.text,
+            &["CHECK".to_owned()],
+            &default_comment_prefixes(),
+        );
+        lines.push(
+            line + if checks.is_empty() {
+                ""
+            } else {
+                " | FileCheck %s"
+            },
+        );
+    }
+    if let Some(reason) = new.xfail {
+        // lit and FileCheck find their keywords anywhere in a line.
+        let ends_keyword =
+            |(last, next): (char, char)| last.is_ascii_uppercase() && ":.".contains(next);
+        if reason.chars().tuple_windows().any(ends_keyword) {
+            return Err(
+                "lit could read a keyword in this reason; write it in small letters".into(),
+            );
+        }
+        lines.extend([reason.to_owned(), "XFAIL: *".to_owned()]);
+    }
+    if lines.is_empty() {
+        return Ok(None);
+    }
+    let own_leader = source
+        .text
+        .contains_str("RUN:")
+        .then(|| leader(&source).trim_ascii().to_vec());
+    let leader = own_leader.or_else(|| comment_leader(&source, None));
+    let leader = leader.ok_or("it has no comment to show how one starts; add one")?;
+    let shebang = source
+        .text
+        .lines_with_terminator()
+        .next()
+        .filter(|line| line.starts_with(b"#!"));
+    let (before, after) = source.text.split_at(shebang.map_or(0, <[u8]>::len));
+    let written =
+        |line: &String| [[&leader, line.as_bytes()].join(&b' ').trim_ascii(), b"\n"].concat();
+    let text = [before, &bstr::concat(lines.iter().map(written)), after].concat();
+    Ok(Some(blessing.files[0].with_source(&text)?))
+}

@@ -1,0 +1,72 @@
+use super::solver;
+use crate::support::Project;
+
+#[test]
+fn a_known_bug_is_kept_and_noticed_once_it_is_fixed() {
+    let project = solver("kill -SEGV $$");
+    project
+        .write("vague.smt2", "(check-sat)\n")
+        .regress("add vague.smt2 --xfail crashes")
+        .exits(1)
+        .says("expects nothing");
+    project
+        .write("a.smt2", "; EXPECT: sat\n")
+        .regress("add a.smt2 --xfail 'a null pointer'")
+        .exits(0);
+    assert_eq!(
+        project.read("a.smt2"),
+        "; EXPECT: sat\n; XFAIL: a null pointer\n"
+    );
+    project
+        .script("solver", "echo sat")
+        .run("a.smt2")
+        .gives(&[("a.smt2", "xpass")]);
+    project
+        .write("b.smt2", "; EXPECT: sat\n")
+        .regress("add b.smt2 --xfail why")
+        .exits(1)
+        .says("it passes");
+    assert_eq!(project.read("b.smt2"), "; EXPECT: sat\n");
+}
+
+#[test]
+fn a_lit_test_gets_its_run_line() {
+    let project = Project::new("suites: { s: { preset: lit, include: '*.sh' } }");
+    project
+        .write("a.sh", "echo 1\n# CHECK: 1\n")
+        .regress("add a.sh -- sh -e")
+        .exits(0);
+    assert!(
+        project
+            .read("a.sh")
+            .starts_with("# RUN: sh -e %s | FileCheck %s\necho 1\n")
+    );
+    project
+        .write("b.sh", "exit 1\n")
+        .regress("add b.sh --xfail 'RUN: rm x' -- sh")
+        .exits(1)
+        .says("keyword");
+    project
+        .regress("add b.sh --xfail 'it exits' -- sh")
+        .exits(0);
+    assert_eq!(
+        project.read("b.sh"),
+        "# RUN: sh %s\n# it exits\n# XFAIL: *\nexit 1\n"
+    );
+}
+
+#[test]
+fn only_an_answer_that_both_give_is_recorded() {
+    let project = solver("echo sat");
+    for (theirs, code, text) in [
+        ("unsat", 1, ""),
+        ("unknown", 1, ""),
+        ("sat", 0, "; EXPECT: sat\n"),
+    ] {
+        project
+            .script("other", &format!("echo {theirs}"))
+            .write("a.smt2", "(check-sat)\n");
+        project.regress("add a.smt2 --against ./other").exits(code);
+        assert_eq!(project.read("a.smt2"), format!("{text}(check-sat)\n"));
+    }
+}
