@@ -24,7 +24,7 @@ config.substitutions += [(r'%twice\(\w+\)', 'abab'), (re.compile('%word'), 'top'
         .write("off/lit.local.cfg", "config.unsupported = True")
         .write("a[1]/lit.local.cfg", "config.suffixes = ['.u']\nconfig.pipefail = False\nconfig.substitutions.insert(0, ('%word', 'own'))\ndel config.environment['WHERE']")
         .write("a[1]/left-out.t", "")
-        .write("bash/lit.local.cfg", "import lit.formats\nconfig.test_format = lit.formats.ShTest(True)")
+        .write("bash/lit.local.cfg", "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.test_format.execute_external = True")
         .write("nested/lit.cfg", lit_config("config.name = 'nested'"));
     let cases: &[Case] = &[
         (
