@@ -12,12 +12,13 @@ use crate::exec::builtins::Call;
 use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
 use crate::failure::{Cause, Excerpt, Failure, Printed};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, RunOptions, Step, Stream,
+    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, Run, RunOptions, Step, Stream,
     TextExpectation,
 };
 use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
+    pub run: &'a Run,
     pub step: &'a Step,
     pub execution: &'a Execution,
     pub observed: &'a Observed,
@@ -211,7 +212,7 @@ impl Evidence<'_> {
 
     fn text(&self, text: &TextExpectation) -> Option<Failure> {
         let stream = text.stream;
-        let mismatch = super::text::mismatch(text, self.observed.stream(stream));
+        let mismatch = super::text::mismatch(self.run, text, self.observed.stream(stream));
         let mut failure = match &*text.expected {
             ExpectedText::Lines { spans, .. } => {
                 let mismatch = mismatch?;
