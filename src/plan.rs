@@ -1,7 +1,7 @@
 //! What to run for a test and what is expected of it, as plain data. Formats make plans, and the
 //! runner runs them without knowing their format.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -76,6 +76,16 @@ pub struct Run {
     pub is_wrapped: bool,
     /// Some command has a place for the arguments.
     pub takes_args: bool,
+}
+
+impl Run {
+    /// Whether a path lies where the run puts the files that it makes.
+    pub fn is_temporary(&self, path: &Path) -> bool {
+        self.scratch
+            .iter()
+            .chain(&self.output_folder)
+            .any(|folder| path.starts_with(folder))
+    }
 }
 
 /// What holds for every run that has the same settings.

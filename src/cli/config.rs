@@ -40,6 +40,7 @@ pub fn main(args: Args) -> Result<u8> {
     let suites = config
         .suites
         .iter()
+        .filter(|suite| !suite.is_all_handed)
         .map(|suite| Ok((suite.name.clone().into(), resolved(&config, suite)?)));
     let document = [
         ("default-level", config.default_level.into()),

@@ -79,7 +79,6 @@ fn length_of_bash_word(input: &[u8]) -> usize {
 }
 
 /// The word and its length. `None` means that only bash can read it.
-
 fn word(input: &[u8]) -> Option<(Word, usize)> {
     let (mut text, mut wildcards, mut at) = (Vec::new(), Vec::new(), 0);
     let (mut in_braces, mut may_be_list, mut in_brackets) = (false, false, false);

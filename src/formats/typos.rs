@@ -71,10 +71,10 @@ pub fn is_one_word(value: &[u8]) -> bool {
 }
 
 /// For a comment that is no directive: the misspelt word, and the name that it was meant as.
-pub fn near_miss<'t>(
-    comment: &'t [u8],
+pub fn near_miss(
+    comment: &[u8],
     names: impl Iterator<Item = &'static Name> + Clone,
-) -> Option<(&'t [u8], &'static str)> {
+) -> Option<(&[u8], &'static str)> {
     let length = |text: &[u8]| {
         text.iter()
             .take_while(|b| b.is_ascii_alphabetic() || b"-_".contains(b))

@@ -97,12 +97,7 @@ impl Commands<'_> {
             .execute(script, cwd, &run.environment, input)?;
         let is_built_by_test = |program: &OsStr| {
             let is_path = program.as_bytes().contains(&b'/');
-            is_path
-                && (Path::new(program).is_relative()
-                    || run
-                        .scratch
-                        .as_ref()
-                        .is_some_and(|scratch| Path::new(program).starts_with(scratch)))
+            is_path && (Path::new(program).is_relative() || run.is_temporary(Path::new(program)))
         };
         let (status, cause) = match execution.end.clone() {
             End::Exited(exit) if self.is_stopped_with_us(exit) => return Err(Stop::Interrupted),

@@ -139,6 +139,7 @@ impl<'a> Runner<'a> {
             },
             forking: Forking {
                 programs: if may_fork { &run.options.forkable } else { &[] },
+                output_folder: run.output_folder.as_deref(),
                 used_servers: Vec::new(),
             },
             display_root: self.base,

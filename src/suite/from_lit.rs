@@ -88,7 +88,10 @@ pub fn complete(
         .flatten()
         .filter(|_| options.suites.is_empty())
     {
-        let suites = ask_about(folder, true).context("hand-to-lit")?;
+        let mut suites = ask_about(folder, true).context("hand-to-lit")?;
+        suites
+            .iter_mut()
+            .for_each(|suite| suite.handed_folders.clear());
         add(
             suites,
             &SuiteSection::default(),

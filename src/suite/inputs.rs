@@ -48,11 +48,7 @@ pub fn inputs_of<'t>(
                 let named = read_words(&line.text)
                     .into_iter()
                     .map(|word| anchored(&step.cwd, word));
-                for named in named.filter(|named| {
-                    run.scratch
-                        .as_ref()
-                        .is_none_or(|scratch| !named.starts_with(scratch))
-                }) {
+                for named in named.filter(|named| !run.is_temporary(named)) {
                     // A wildcard stands for the files of its folder.
                     let named = if named.as_os_str().as_bytes().contains(&b'*') {
                         parent(&named).to_owned()

@@ -23,6 +23,8 @@ pub struct Suite {
     /// The file names that may be its list, when none is given.
     pub find_list: Vec<String>,
     pub is_from_lit: bool,
+    /// lit runs every test of it.
+    pub is_all_handed: bool,
     /// The tests that only lit can run, by their paths from the root.
     pub handed: BTreeMap<PathBuf, Handed>,
     /// Weakest first: the presets with their overrides, the top of the file, the suite's own
@@ -56,6 +58,7 @@ impl Suite {
         home: &Path,
     ) -> Result<Suite> {
         let (mut layers, mut whole) = (Vec::new(), SuiteSection::default());
+        let is_all_handed = described.as_ref().is_some_and(|suite| suite.is_all_handed);
         let (from_lit, handed) = described.map(|suite| (suite.section, suite.handed)).unzip();
         let preset = [Some(own), from_lit.as_ref()]
             .into_iter()
@@ -124,6 +127,7 @@ impl Suite {
             format,
             list: whole.list.map(|list| anchored(&root, list)),
             find_list: whole.find_list.unwrap_or_default(),
+            is_all_handed,
             is_from_lit: handed.is_some(),
             handed: handed
                 .into_iter()

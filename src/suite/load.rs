@@ -208,6 +208,15 @@ fn build(
         );
     }
 
+    let listed = document
+        .hand_to_lit
+        .iter()
+        .flatten()
+        .map(|folder| anchored(home, folder));
+    let found = descriptions
+        .values()
+        .flat_map(|suite| suite.handed_folders.clone());
+    let handed_to_lit = listed.chain(found.sorted()).collect();
     let suites: Vec<Suite> = (document.suites.iter())
         .filter(|(name, _)| options.suites.is_empty() || options.suites.contains(name))
         .map(|(name, own)| {
@@ -283,12 +292,7 @@ fn build(
         default_level: document.default_level.unwrap_or(1),
         levels,
         suites,
-        handed_to_lit: document
-            .hand_to_lit
-            .iter()
-            .flatten()
-            .map(|folder| anchored(home, folder))
-            .collect(),
+        handed_to_lit,
         paths: Vec::new(),
         takes_any_named_file: false,
         options: options.clone(),

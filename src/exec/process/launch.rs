@@ -27,6 +27,8 @@ pub struct Launch<'a> {
 pub struct Forking<'a> {
     /// The file names of the programs that may be forked.
     pub programs: &'a [String],
+    /// Like the scratch folder, it holds programs that the test has made.
+    pub output_folder: Option<&'a Path>,
     /// The children of one server share an address layout and whatever its start-up drew. A run may
     /// compare two of its starts, so it uses no server twice.
     pub used_servers: Vec<Pid>,

@@ -30,7 +30,8 @@ impl Launcher {
     }
 
     pub fn start(&self, launch: &Launch, forking: &mut Forking) -> io::Result<Child> {
-        if launch.program.starts_with(&self.scratch) {
+        let mut temporary = forking.output_folder.into_iter().chain([&*self.scratch]);
+        if temporary.any(|folder| launch.program.starts_with(folder)) {
             return start_normally(launch);
         }
         let mut programs = self.programs.lock().unwrap();

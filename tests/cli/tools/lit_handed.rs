@@ -46,6 +46,11 @@ pub fn they_are_selected_and_judged_like_the_others() {
     .says("false");
 
     project.regress("list").says("own/pass.t");
+    project.regress("config").says("hand-to-lit");
+    project
+        .regress("bless --force --regenerate own/fail.t")
+        .exits(1);
+    assert_eq!(project.read("own/fail.t"), "RUN: false");
     project
         .run("own/pass.t")
         .exits(0)
