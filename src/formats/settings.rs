@@ -35,6 +35,8 @@ pub struct Settings {
     /// Without what a tester adds.
     pub environment: Arc<Environment>,
     pub substitutions: Vec<Substitution>,
+    /// The programs that the built-in commands replace, with the names of those commands.
+    pub tool_paths: Vec<(OsString, String)>,
     pub testers: Vec<Tester>,
     /// The time limit comes from the command line, and so outranks a test's own.
     timeout_is_forced: bool,
@@ -127,18 +129,23 @@ impl Settings {
                 options: Arc::clone(&options),
             }
         };
+        let substitutions = substitutions::in_order(
+            common,
+            binary
+                .as_deref()
+                .map(Path::new)
+                .filter(|path| around.traits.calls_binary_by_name && path.is_absolute()),
+        );
         Settings {
             root: around.root.to_owned(),
             home: around.home.to_owned(),
             args: [common.args.0.clone(), more_args.unwrap_or_default()].concat(),
             environment: environment(&common.env).0,
-            substitutions: substitutions::in_order(
-                common,
-                binary
-                    .as_deref()
-                    .map(Path::new)
-                    .filter(|path| around.traits.calls_binary_by_name && path.is_absolute()),
-            ),
+            tool_paths: match common.builtins {
+                Some(true) => substitutions::tool_paths(&substitutions),
+                _ => Vec::new(),
+            },
+            substitutions,
             testers: testers.into_iter().map(tester).collect(),
             timeout_is_forced: around.timeout_is_forced,
             binary,

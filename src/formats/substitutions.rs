@@ -1,13 +1,14 @@
 //! A suite's substitutions, applied one after another as lit applies them.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 use regex::{Captures, Regex};
 
-use crate::command::quote;
+use crate::command::{outline, quote};
 use crate::keys::CommonKeys;
 use crate::limits::COMMAND_BYTES;
 use crate::text::Pattern;
@@ -37,15 +38,9 @@ impl Substitution {
 /// The keys `substitutions` and `regex-substitutions`, in the order in which they apply.
 /// `binary` takes the place of any program of its name that they give by a path.
 pub fn in_order(keys: &CommonKeys, binary: Option<&Path>) -> Vec<Substitution> {
-    let value_of = |text: &String, is_template: bool| {
-        let text = binary.map_or_else(
-            || text.clone(),
-            |binary| with_binary(text, binary, is_template),
-        );
-        match keys.builtins {
-            Some(true) => with_builtin_tools(&text),
-            _ => text,
-        }
+    let value_of = |text: &String, is_template: bool| match binary {
+        Some(binary) => with_binary(text, binary, is_template),
+        None => text.clone(),
     };
     // In the order written, except that `%cc_flags` must go before the `%cc` that it holds.
     let mut names: Vec<&String> = Vec::new();
@@ -94,22 +89,47 @@ fn with_binary(text: &str, binary: &Path, is_template: bool) -> String {
     PATH.replace_all(text, replace).into_owned()
 }
 
-/// A lit configuration names FileCheck, `not` and `count` by path. Ours stand in for them.
-fn with_builtin_tools(text: &str) -> String {
+/// The paths by which the substitutions name FileCheck, `not` and `count`, each with its bare name.
+pub fn tool_paths(substitutions: &[Substitution]) -> Vec<(OsString, String)> {
     static TOOL_PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)(^|[ |])/[!-~]*/(FileCheck|not|count)(?:-\d+)?( |$)")
-            .expect("it is valid")
+        Regex::new(r"^/.*/(FileCheck|not|count)(?:-[0-9]+)?$").expect("it is valid")
     });
-    if !["/FileCheck", "/not", "/count"]
+    let values = substitutions.iter().filter_map(|each| match each {
+        Substitution::Text { value, .. } => value.to_str().ok(),
+        Substitution::Regex { template, .. } => Some(template.as_str()),
+    });
+    let mentions_one = |text: &&str| {
+        ["/FileCheck", "/not", "/count"]
+            .iter()
+            .any(|name| text.contains(name))
+    };
+    let words = values
+        .filter(mentions_one)
+        .flat_map(|text| text.split([' ', '|']));
+    words
+        .filter_map(|word| Some((word.into(), TOOL_PATH.captures(word)?[1].to_owned())))
+        .collect()
+}
+
+/// Ours stand in where a command starts one of those. As an argument a path stays, since a program
+/// such as llvm-reduce does not search `PATH`.
+pub fn with_builtin_tools(mut command: Vec<u8>, tools: &[(OsString, String)]) -> Vec<u8> {
+    // A program behind `not` shows only when that `not` has its bare name.
+    while tools
         .iter()
-        .any(|name| text.contains(name))
+        .any(|(path, _)| command.contains_str(path.as_encoded_bytes()))
     {
-        return text.to_owned();
+        let length = command.len();
+        for call in outline(&command).into_iter().rev() {
+            if let Some((_, name)) = tools.iter().find(|(path, _)| *path == call.words[0]) {
+                command.splice(call.program, name.bytes());
+            }
+        }
+        if command.len() == length {
+            break;
+        }
     }
-    // Twice, because two tools in a row share the blank between them.
-    TOOL_PATH
-        .replace_all(&TOOL_PATH.replace_all(text, "$1$2$3"), "$1$2$3")
-        .into_owned()
+    command
 }
 
 /// Stands for `%%` meanwhile, so that no substitution sees it. No command can hold this byte.

@@ -17,7 +17,7 @@ use crate::command::{
 use crate::formats::budget::Budget;
 use crate::formats::features::Features;
 use crate::formats::run_builder::RunBuilder;
-use crate::formats::substitutions::Substitution;
+use crate::formats::substitutions::{Substitution, with_builtin_tools};
 use crate::limits::{DEFINITIONS, NESTING};
 use crate::paths::real;
 use crate::text::Problem;
@@ -118,6 +118,7 @@ fn command(
         dialect,
         &lookup,
     )
+    .map(|command| with_builtin_tools(command, &settings.tool_paths))
 }
 
 /// `%{readfile:PATH}`. Bash would go on without the file, so the line also tests that it exists.

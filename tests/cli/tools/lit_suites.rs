@@ -73,7 +73,7 @@ config.test_source_root = os.path.dirname(__file__)
 llvm_config.use_default_substitutions()
 llvm_config.add_tool_substitutions([ToolSubst('my-opt', extra_args=['-x'])], [config.llvm_tools_dir])"))
         .write("test/tool.t", "REQUIRES: system-{{.*}}\nRUN: my-opt a/my-opt my-opt.o -my-opt | FileCheck %s\nCHECK: built -x a/my-opt my-opt.o -my-opt{{$}}")
-        .write("test/in/tools.t", "RUN: my-opt | count 1\nRUN: my-opt | not grep absent\nRUN: %python -c pass")
+        .write("test/in/tools.t", "RUN: my-opt | count 1\nRUN: my-opt | not grep absent\nRUN: %python -c pass\nRUN: test -x FileCheck\nRUN: my-opt | not FileCheck /dev/null --implicit-check-not=built")
         .write("test/in/fails.t", "RUN: my-opt | FileCheck %s\nCHECK: absent");
     project.run("build/test").gives(&[
         ("tool.t", "pass"),
