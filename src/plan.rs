@@ -10,6 +10,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::answers::Answers;
 use crate::command::Script;
 use crate::exec::{Environment, Exit};
 use crate::outcome::Status;
@@ -99,6 +100,7 @@ pub struct RunOptions {
     pub optional: bool,
     /// What runtimes print when a program crashes.
     pub crash_signs: Vec<Arc<Pattern>>,
+    pub answers: Answers,
     /// What `%{config}` and `%{root}` stand for in expected output.
     pub home: PathBuf,
     pub root: PathBuf,
@@ -132,11 +134,18 @@ pub struct Step {
     pub cwd: PathBuf,
     /// With none, the input is empty.
     pub stdin: Option<Input>,
-    /// How many commands of the script only prepare for the program under test. When one of them
-    /// fails, that is never the failure that the test wants.
-    pub preparations: usize,
+
     pub exit: ExpectedExit,
     pub expectations: Vec<Expectation>,
+    pub against: Option<Against>,
+}
+
+/// Another program, whose answers or output a step must match.
+#[derive(Clone, Debug)]
+pub struct Against {
+    pub script: Script,
+    /// For the output of both.
+    pub scrubber: Option<Script>,
 }
 
 #[derive(Clone, Debug)]
@@ -343,6 +352,8 @@ pub struct ExpectedMessages {
     pub streams: &'static [Stream],
     pub ignore: Vec<regex::bytes::Regex>,
     pub patterns: Vec<regex::bytes::Regex>,
+    /// Kinds of message that may come unexpected.
+    pub optional: Vec<String>,
     /// The file that they are about.
     pub test: Arc<Source>,
     pub wanted: Vec<ExpectedMessage>,
@@ -356,6 +367,8 @@ pub struct ExpectedMessage {
     pub text: Option<String>,
     pub contains: Option<String>,
     pub regex: Option<Arc<Pattern>>,
+    /// It must not come, unless an earlier expectation takes it.
+    pub is_forbidden: bool,
     pub span: Span,
 }
 

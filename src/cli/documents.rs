@@ -1,8 +1,6 @@
 //! Completions, the manual page and the schema, all made from the types that read the input.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::CommandFactory;

@@ -1,15 +1,11 @@
 //! `FileCheck`, `not` and `count` as programs, for when our binary is started under those names.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::exec::builtins::{
-    Builtin, Call, {self},
-};
+use crate::exec::builtins::{self, Builtin, Call};
 use crate::exec::{Environment, real_file_check};
 
 /// `None` when neither our name nor the first argument asks for one.

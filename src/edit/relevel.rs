@@ -1,5 +1,6 @@
 //! `levels --apply`: many moves, and one edit of each list.
 
+use crate::suite::groups;
 use itertools::Itertools;
 
 use super::Results;
@@ -20,8 +21,13 @@ pub fn move_all(
     let (planner, config) = (editor.planner, editor.planner.config);
     let all = discover(config, &Wanted::ALL)?.tests;
     let files = moves.iter().flat_map(|(test, _)| planner.files_of(test));
-    let mover = Mover::new(editor, &all, &files.filter(|it| it.exists()).collect_vec())?;
+    let mover = Mover::new(
+        editor,
+        &all,
+        &files.unique().filter(|it| it.exists()).collect_vec(),
+    )?;
     Ok(journal.all_or_nothing(config, |log| {
+        scheduler.with_groups(groups(planner, moves.iter().map(|(test, _)| *test)));
         let (results, ended) = scheduler.map_until_stopped(moves, |&(test, level)| {
             let moved = mover.at_level(test, level)?;
             refuse_other_settings(config, test, &moved)?;

@@ -10,9 +10,7 @@ use std::time::Duration;
 use super::settings::Tester;
 use super::testers::args_of;
 use super::{TestFile, substitutions};
-use crate::command::{
-    Line, Script, {self},
-};
+use crate::command::{self, Line, Script};
 use crate::paths::{anchored, relative, suffixed};
 use crate::plan::{ExitRule, Run, Skip, Step};
 use crate::text::Problem;
@@ -42,7 +40,7 @@ impl<'a> RunBuilder<'a> {
         number: usize,
         own_args: &[OsString],
     ) -> RunBuilder<'a> {
-        let distinct = [own_args, &args_of(tester, test)].concat();
+        let [first, last] = args_of(tester, test);
         RunBuilder {
             test,
             tester,
@@ -55,8 +53,8 @@ impl<'a> RunBuilder<'a> {
             is_wrapped: Cell::new(false),
             takes_args: Cell::new(false),
             start: RefCell::default(),
-            label: command::join(&distinct),
-            args: [&test.settings.args[..], &distinct].concat(),
+            label: command::join(&[&first, own_args, &last].concat()),
+            args: [&first, &test.settings.args, own_args, &last].concat(),
         }
     }
 
@@ -187,9 +185,10 @@ impl<'a> RunBuilder<'a> {
             script,
             cwd,
             stdin: None,
-            preparations: 0,
+
             exit: ExitRule::SUCCESS.into(),
             expectations: Vec::new(),
+            against: None,
         }
     }
 
@@ -198,7 +197,7 @@ impl<'a> RunBuilder<'a> {
         let has = |name: &String| {
             self.test
                 .features()
-                .is_ok_and(|features| features.present.contains(name))
+                .is_ok_and(|features| features.has(name))
         };
         let rules = self
             .test

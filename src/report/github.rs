@@ -1,9 +1,7 @@
 //! GitHub Actions: annotations at the failing lines, and a job summary.
 
 use std::fmt::Write as _;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use itertools::Itertools;

@@ -11,9 +11,7 @@ use std::{io, thread};
 
 use anyhow::Result;
 use itertools::Itertools;
-use tokio::runtime::{
-    Runtime, {self},
-};
+use tokio::runtime::{self, Runtime};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 use tokio_util::sync::CancellationToken;

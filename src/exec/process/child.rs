@@ -6,13 +6,9 @@ use std::{io, thread};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, waitid};
 
-use super::family::{
-    Leftovers, PipeEnd, Role, {self},
-};
+use super::family::{self, Leftovers, PipeEnd, Role};
 use super::guardian::KillOrder;
-use super::platform::{
-    Forked, {self},
-};
+use super::platform::{self, Forked};
 use super::{Exit, Launch, Usage};
 
 /// The bytes in one unit of `ru_maxrss`.

@@ -2,9 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -16,9 +14,7 @@ use super::blame::inverted;
 use crate::command::{Inversion, Script, names_own_descriptor};
 use crate::exec::environment::Environment;
 use crate::exec::process::Exit;
-use crate::filecheck::{
-    Invocation, Verdict, {self},
-};
+use crate::filecheck::{self, Invocation, Verdict};
 use crate::limits::FILE_BYTES;
 use crate::text::{counted, decoder, read_text, visible};
 

@@ -5,9 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,9 +13,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::blame::Ended;
-use super::builtins::{
-    Builtin, Call, {self},
-};
+use super::builtins::{self, Builtin, Call};
 use super::end::{End, StartError};
 use super::redirect::{Sink, Streams, null};
 use super::state::Shell;

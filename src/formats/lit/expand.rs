@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -11,9 +10,7 @@ use regex::bytes::Regex;
 
 use super::conditionals;
 use super::keywords::{Keywords, Statement};
-use crate::command::{
-    Dialect, Line, {self},
-};
+use crate::command::{self, Dialect, Line};
 use crate::formats::budget::Budget;
 use crate::formats::features::Features;
 use crate::formats::run_builder::RunBuilder;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::keywords::{FINDER, NAMES};
-use crate::formats::typos::{self};
+use crate::formats::typos;
 use crate::text::{Problem, Source};
 
 /// `prefixes` are FileCheck's, which may look like anything.

@@ -12,10 +12,11 @@ use super::streams::{Expected, streams_of};
 use super::{golden, program};
 use crate::command::{Dialect, Line, Script};
 use crate::formats::run_builder::RunBuilder;
+use crate::formats::testers::build_fits;
 use crate::keys::{TesterCommand, Written, switched_on};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step, Stream,
-    TextExpectation, Whitespace,
+    Against, ExitRule, Expectation, ExpectedMessages, ExpectedText, Input, LinePattern, Step,
+    Stream, TextExpectation, Whitespace,
 };
 use crate::text::{Problem, Span};
 
@@ -76,6 +77,20 @@ pub fn of_recipe(
         .clone()
         .map(Input::Text)
         .or(file.map(Input::File));
+    if let Some(command) = &test.settings.against {
+        let own_scrubber = stated.streams[Stream::Stdout as usize].scrubber.as_ref();
+        let against = Against {
+            script: program::script(builder, command, Dialect::Bash)?,
+            scrubber: program::scrubber(builder, own_scrubber, switched_on(&keys.scrubber))?,
+        };
+        steps.push(Step {
+            exit: ExitRule::Any.into(),
+            expectations: Vec::new(),
+            against: Some(against),
+            ..last
+        });
+        return Ok(steps);
+    }
     for ((stream, expected), configured) in Stream::BOTH
         .into_iter()
         .zip(expected)
@@ -113,6 +128,7 @@ pub fn of_recipe(
                 streams: streams_of(messages.from),
                 ignore: regexes(&messages.ignore),
                 patterns: regexes(&messages.patterns),
+                optional: messages.optional.clone(),
                 test: Arc::clone(&test.source),
                 wanted: stated.messages.clone(),
             })));
@@ -240,6 +256,7 @@ pub fn of_tester(builder: &RunBuilder, commands: &[TesterCommand]) -> Result<Vec
     };
     let steps = commands
         .iter()
+        .filter(|command| build_fits(command.build(), builder.test))
         .map(step)
         .collect::<Result<Vec<_>, Problem>>()?;
     if steps.iter().all(checks_nothing) {

@@ -1,8 +1,6 @@
 //! A comparison as one self-contained page. The types in `compare.js` describe its data.
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 
 use askama::Template;
 use serde_json::{Value, json};
@@ -70,9 +68,12 @@ pub fn write_html(
 }
 
 fn group((kind, changes): (ChangeKind, &[Change])) -> Value {
-    let rows = changes
-        .iter()
-        .map(|it| json!([label(&it.suite, &it.test), it.detail]));
+    let rows = changes.iter().map(|it| {
+        json!([
+            visible(&it.subject),
+            itertools::join([&it.detail].into_iter().chain(&it.reason), ", ")
+        ])
+    });
     json!({ "name": kind.name(), "tone": tone(Some(kind)), "changes": rows.collect::<Value>() })
 }
 

@@ -78,6 +78,15 @@ fn a_new_test_gets_the_script_for_its_command() {
 }
 
 #[test]
+fn a_script_finds_a_program_that_the_suite_substitutes() {
+    let script = "update_llc_test_checks.py";
+    let project = project(script, &stale(script).replace("RUN: llc", "RUN: nice llc"));
+    let substitution = "substitutions: { 'llc ': '%{config}/bin/llc ' }";
+    project.write("levels.yaml", CONFIG.replace("path: [bin]", substitution));
+    blesses(&project, "bless");
+}
+
+#[test]
 fn what_a_script_writes_is_proven_and_guarded() {
     let name = "update_llc_test_checks.py";
     let test = stale(name);
@@ -117,6 +126,8 @@ fn what_a_script_writes_is_proven_and_guarded() {
         );
         blesses(&project, "bless --regenerate");
     }
+    let for_bash = test.replace("llc %s", "llc $(echo %s)") + "; CHECK-NOT: call\n";
+    refuses(&project(name, &for_bash), "bless", "line 5 is hand-written");
     let project = project(name, &test);
     project.write("test/body", "a.c:1:2: runtime error: shift exponent 40\n");
     refuses(&project, "bless", "reports a crash");
@@ -138,6 +149,19 @@ fn the_reference_of_a_diff_is_updated_and_hand_written_checks_stay() {
             ["1\n2\n", &test]
         );
     }
+}
+
+#[test]
+fn a_reference_may_be_named_from_where_the_test_starts() {
+    let config = LIT_SUITE.replace(" }", ", cwd: '%S' }");
+    let project = with_test(&config, "t.test", "RUN: seq 2 | diff ref -\n");
+    refuses(
+        project.write("ref", "1\n"),
+        "add t.test",
+        "that it came with",
+    );
+    blesses(&project, "bless");
+    assert_eq!(project.read("ref"), "1\n2\n");
 }
 
 #[test]

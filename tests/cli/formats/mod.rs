@@ -11,6 +11,7 @@ mod limits;
 mod lists;
 mod lit;
 mod paths;
+mod presets;
 mod properties;
 mod rules;
 mod saved_forms;

@@ -14,9 +14,7 @@ use rustix::process::{Pid, Signal};
 use super::fork_server::{LIBRARY, Server};
 use super::forkable;
 use super::protocol::{REQUEST_BYTES, REQUEST_WORDS};
-use crate::exec::process::family::{
-    Role, {self},
-};
+use crate::exec::process::family::{self, Role};
 use crate::exec::process::launch::Forking;
 use crate::exec::process::{Exit, Launch, Usage};
 

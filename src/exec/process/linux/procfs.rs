@@ -1,8 +1,6 @@
 //! What `/proc` says of processes. Any of them may have gone, which reads as "nothing".
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::PathBuf;
 use std::sync::OnceLock;
