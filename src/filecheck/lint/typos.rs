@@ -17,7 +17,7 @@ use crate::filecheck::syntax::{Cursor, is_blank};
 /// Words that, right after a directive's name, show that a sentence is about it.
 const PROSE: &str = "a above also an and are as at be because below but by can cannot case cases \
     check checks comment comments could directive directives do does doesn't don't each ensures \
-    for from has have here if in instead is isn't it line lines matches may means must need needs \
+    for from has have here if in instead is isn't it line lines makes matches may means must need needs \
     no of on only or pattern patterns prefix prefixes should since so statement statements test \
     tests that the there these this to used uses verifies was we were what when whether which \
     will with won't would";
@@ -193,7 +193,8 @@ fn is_prose(text: &[u8]) -> bool {
     };
     // `and`, `or` and `test` are instructions as well; but then they have operands.
     let has_operands = text.find_byteset("%$=[").is_some();
-    !has_operands && words.first().is_some_and(|word| is_common(word))
+    let is_sentence = words.iter().filter(|word| is_common(word)).count() > 2;
+    (is_sentence || !has_operands) && words.first().is_some_and(|word| is_common(word))
 }
 
 /// The word before the colon, unless it is more likely a C++ scope, a label or a key.

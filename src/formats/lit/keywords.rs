@@ -19,7 +19,10 @@ pub(super) static NAMES: [Name; 7] = [
     Name::new("DEFINE", |value| value.starts_with(b"%{")),
     Name::new("REDEFINE", |value| value.starts_with(b"%{")),
     Name::new("REQUIRES", are_features),
-    Name::new("UNSUPPORTED", are_features),
+    Name {
+        is_common_word: true,
+        ..Name::new("UNSUPPORTED", are_features)
+    },
     Name::new("XFAIL", are_features),
     Name::new("ALLOW_RETRIES", is_number),
 ];
@@ -182,9 +185,7 @@ fn are_features(value: &[u8]) -> bool {
     let is_expression = |part: &str| {
         part.trim() == "*" || expression::evaluate(part, &BTreeSet::new(), &mut |_| {}).is_ok()
     };
-    // A sentence, or an option of the program.
     !value.ends_with(b".")
-        && !value.starts_with(b"-")
         && value
             .to_str()
             .is_ok_and(|text| text.split(',').all(is_expression))

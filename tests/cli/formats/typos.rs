@@ -110,6 +110,8 @@ fn unused_prefixes_and_prose_in_lit_tests_are_left_alone() {
             "; UN: cat %s",
             "; RUN-: cat %s",
             "// Unsupported: -O0",
+            "// Unsupported: DWARF4",
+            "; - CHECK makes sure that %b is shifted into the high part",
             "; HCHECK: another prefix",
             "; requires care.",
         ],

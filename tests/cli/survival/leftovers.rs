@@ -26,18 +26,22 @@ const LEFT_WITH_A_TRACE: [&str; 5] = [
 const DAEMON: &str = "(setsid linger $READY >/dev/null 2>&1 &)";
 
 #[test]
-fn leftovers_are_gone_before_the_next_command() {
+fn leftovers_are_gone_before_the_next_test() {
     for (way, start) in WAYS {
         let project = project("");
         project
             .script("bin/linger", LINGER)
             .write("outlast", OUTLAST);
-        let mut lines = String::new();
         for (number, left) in LEFT_WITH_A_TRACE.iter().chain([&DAEMON]).enumerate() {
             project.write(format!("leave{number}"), leaving(left));
-            lines += &format!("RUN: subject %S/leave{number}\nRUN: sh %S/outlast\n");
+            project
+                .write(
+                    format!("{number}a.test"),
+                    format!("RUN: subject %S/leave{number}\nRUN: true"),
+                )
+                .write(format!("{number}b.test"), "RUN: sh %S/outlast");
         }
-        project.write("a.test", lines).run(way).exits(0);
+        project.run(&format!("-j1 {way}")).exits(0);
         assert_eq!(starts(&project), [*start; 6].join(" "));
         assert_eq!(noted_pids(&project).len(), 6);
     }
