@@ -10,7 +10,9 @@ const COMPLAINS: &str = "echo \"$0:1: error: bad\" >&2; exit 1";
 const MESSAGES: &str = r"rules: [{ pattern: '# error (.*)', message: { text: $1 }, exit: nonzero }], messages: { patterns: ['^\S+:(?<line>\d+): error: (?<text>.*)'] }";
 
 /// The keys of a suite, its test, and its other files.
-fn setups() -> Vec<(String, String, Vec<(&'static str, &'static str)>)> {
+type Setup = (String, String, Vec<(&'static str, &'static str)>);
+
+fn setups() -> Vec<Setup> {
     let setup =
         |keys: &str, test: &[&str], files: &[_]| (keys.to_owned(), test.join("\n"), files.to_vec());
     let rule = "rules: [{ pattern: '#> (.*)', stdout: $1 }]";
