@@ -275,3 +275,12 @@ fn build(document: &Document, home: &Path, options: &Options) -> Result<Config> 
         options: options.clone(),
     })
 }
+
+/// The configuration that a `levels.yaml` in `home` would give, if it held this text.
+pub fn load_text(text: &str, home: &Path, options: &Options) -> Result<Config> {
+    let config = build(&yaml::parse(text.as_bytes(), FILE_NAME)?, home, options)?;
+    Ok(Config {
+        file: Some(home.join(FILE_NAME)),
+        ..config
+    })
+}

@@ -29,7 +29,7 @@ pub use inputs::inputs_of;
 pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
-pub use load::{Origin, load};
+pub use load::{Origin, load, load_text};
 pub use locate::{FILE_NAME, home_of};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
