@@ -32,6 +32,9 @@ impl Format {
     ];
     /// The format of tests that carry no sign of any.
     pub const PLAIN: Format = Format::Golden;
+    /// The format of a project with no tests yet. It passes no test that expects nothing, and the
+    /// plain format reads its signs too.
+    pub const STRICT: Format = Format::Directives;
 
     /// The format whose signs a file shows. Those of the first ones are the surest.
     pub fn of(source: &Arc<Source>) -> Option<Format> {

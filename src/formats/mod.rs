@@ -25,10 +25,10 @@ pub use claim::{Candidate, Claim, Strength, common_claims};
 pub use features::Probes;
 pub use format::Format;
 pub use keys::Keys;
-pub use recipe::{GOLDEN_ENDINGS, GoldenSearch};
+pub use recipe::{Comments, Convention, GoldenSearch, Role, SELDOM_TESTS};
 pub use refusal::Refusal;
 pub use settings::{Settings, Surroundings};
-pub use starter::{Guesses, StarterKey, Value};
+pub use starter::{Draft, Guesses, Preset, StarterKey, Value, such_as};
 pub use test_file::TestFile;
 pub use traits::Unmarked;
 

@@ -8,17 +8,18 @@ use itertools::Itertools;
 
 use super::directive_syntax::Directives;
 use super::directives::{SIBLING, sibling_of};
+use super::golden_search::holds_directives;
 use super::rules::matches;
 use super::style::Style;
 use super::tag_syntax::Tags;
-use super::{add, bless, companions, lint, planning, program, starter};
+use super::{add, bless, companions, lint, planning, program, starter, variations};
 use crate::formats::blessing::{Blessing, NewTest, Prepared};
 use crate::formats::claim::{Claim, Flaw};
 use crate::formats::front_end::FrontEnd;
 use crate::formats::keys::Keys;
 use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
-use crate::formats::starter::{Guesses, StarterKey};
+use crate::formats::starter::{Draft, Guesses, StarterKey, Variation};
 use crate::formats::test_file::TestFile;
 use crate::formats::traits::{Traits, Unmarked};
 use crate::keys::{KeyGroup, switched_on};
@@ -133,7 +134,7 @@ impl FrontEnd for Recipe {
         match self.0 {
             Style::Directives => {
                 Directives::read(source, None).has_expectations()
-                    || sibling_of(&source.path).exists()
+                    || holds_directives(&sibling_of(&source.path))
             }
             Style::Expects => Tags::read(source).named("Expects").next().is_some(),
             Style::Golden => false,
@@ -142,5 +143,12 @@ impl FrontEnd for Recipe {
 
     fn starter_keys(&self, guesses: &Guesses) -> Vec<StarterKey> {
         starter::keys(self.0, guesses)
+    }
+
+    fn variations(&self, draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variation> {
+        match self.0 {
+            Style::Golden => variations::variations(draft, guesses, exits),
+            Style::Directives | Style::Expects => Vec::new(),
+        }
     }
 }
