@@ -1,3 +1,4 @@
+use std::convert::Infallible;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -17,12 +18,22 @@ pub struct Args {
     /// The program under test
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
-    /// The command for a plain folder of inputs; %s is the input
+    /// The command that runs a test; %s is the test. Of several, each suite gets the one that fits
     #[arg(long, value_name = "COMMAND")]
-    run: Option<String>,
+    run: Vec<String>,
+    /// The tests are the files with this extension (repeatable)
+    #[arg(long, value_name = "EXT", value_parser = extension)]
+    extension: Vec<String>,
+    /// The file with a test's expected output, such as '%{stem}.out', or '' for none
+    #[arg(long, value_name = "PATTERN")]
+    golden: Option<String>,
     /// A parameter for a lit configuration (repeatable)
     #[arg(short = 'D', long, value_name = "NAME=VALUE")]
     param: Vec<String>,
+}
+
+fn extension(text: &str) -> Result<String, Infallible> {
+    Ok(text.trim_start_matches(['*', '.']).to_owned())
 }
 
 pub fn main(args: Args) -> Result<u8> {
@@ -33,7 +44,9 @@ pub fn main(args: Args) -> Result<u8> {
         ..Options::default()
     };
     let hints = Hints {
-        run: args.run.as_deref(),
+        commands: &args.run,
+        extensions: &args.extension,
+        golden: args.golden.as_deref(),
         options: &options,
         jobs: cores(),
     };
@@ -54,7 +67,10 @@ pub fn main(args: Args) -> Result<u8> {
             new.to_do.iter().unique().join(" and ")
         );
     }
-    text += &format!("run: regress {}", new.lowest_level);
+    text += &match new.lowest_level {
+        Some(level) => format!("run: regress {level}"),
+        None => "write a test, and run: regress add FILE".to_owned(),
+    };
     if !given.as_os_str().is_empty() {
         text += &format!(" --config {name}");
     }

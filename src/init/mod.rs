@@ -1,25 +1,33 @@
 //! `regress init`: a first `levels.yaml` for the tests that a folder already has.
 
 mod from_lit;
+mod left_out;
+mod marks;
+mod mirror;
 mod new_config;
 mod programs;
+mod proof;
 mod section;
 mod suites;
 mod survey;
+mod trial;
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use marks::Marks;
 pub use new_config::Hints;
 use new_config::NewConfig;
+use suites::Group;
 use survey::Tree;
 
 use crate::exec::Workspace;
 use crate::run::Scheduler;
 use crate::suite::{
-    FILE_NAME, Options, Origin, Planner, Test, Wanted, check_programs, discover, load, signs,
+    FILE_NAME, Options, Origin, Planner, Purpose, Test, Wanted, check_programs, discover,
+    idle_keys, load, load_text, signs,
 };
 use crate::text::{counted, visible_path};
 
@@ -32,20 +40,21 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     } else if !folder.is_dir() {
         bail!("{} is no folder", visible_path(folder));
     }
-    let (mut tree, mut new) = (Tree::read(folder), NewConfig::default());
+    let (mut tree, mut new) = (Tree::read(folder, hints.extensions), NewConfig::default());
     let taken = from_lit::add_suites(&mut new, &tree, hints.options)?;
     tree.files
         .retain(|file| !taken.iter().any(|root| folder.join(file).starts_with(root)));
-    let wants_inputs = hints.run.is_some() || taken.is_empty();
+    let wants_inputs = !hints.commands.is_empty() || taken.is_empty();
     let (signs, mut scheduler) = (signs()?, Scheduler::new(hints.jobs)?);
-    for group in suites::find(&tree, &signs, hints, wants_inputs, &mut scheduler)? {
-        section::add(&mut new, &tree, &group, hints);
+    let marks = Marks::read(&tree, &signs, &mut scheduler)?;
+    let mut groups = suites::groups(&tree, &marks.formats(hints, wants_inputs)?, &signs);
+    if groups.is_empty() && new.names.is_empty() {
+        groups.push(Group::empty());
     }
-    if new.names.is_empty() {
-        bail!(
-            "this folder holds nothing that looks like a test; run `regress init` where the tests are"
-        );
+    for group in &groups {
+        section::add(&mut new, &marks, group, hints, &mut scheduler)?;
     }
+    review(&tree, &mut new)?;
 
     let unwritten = || format!("cannot write {name}");
     let mut file = File::create_new(&path).with_context(unwritten)?;
@@ -67,11 +76,33 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     Ok(new)
 }
 
+/// Notes what the suites leave out. What a run would refuse is an error.
+fn review(tree: &Tree, new: &mut NewConfig) -> Result<()> {
+    let text = format!("{}suites:\n{}", new.top, new.suites);
+    let config = load_text(&text, tree.folder, &Options::default())?;
+    let (found, workspace) = (
+        discover(&config, &Wanted::ALL)?,
+        Workspace::planned(tree.folder),
+    );
+    let planner = Planner::new(&config, &workspace);
+    if !found.tests.is_empty()
+        && let Some(error) = idle_keys(&planner, &found.tests, Purpose::WholeSuite)?.first()
+    {
+        bail!(
+            "nothing is written, since a run would stop at `{}`: {}",
+            error.path.join("."),
+            error.message
+        );
+    }
+    new.found.extend(left_out::notes(tree, &planner, &found));
+    Ok(())
+}
+
 /// Reads the tests as a run would, and returns the number that have a typo.
 fn try_out(file: &Path, new: &mut NewConfig, scheduler: &mut Scheduler) -> Result<usize> {
     let config = load(&Origin::File(file.to_owned()), &[], &Options::default())?;
     let tests = discover(&config, &Wanted::ALL)?.tests;
-    new.lowest_level = tests.first().map_or(0, |test| test.level);
+    new.lowest_level = tests.first().map(|test| test.level);
     let workspace = Workspace::planned(&config.home);
     let planner = Planner::new(&config, &workspace);
     if let Some(problem) = check_programs(&planner, &tests)

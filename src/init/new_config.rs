@@ -3,7 +3,11 @@
 use crate::suite::Options;
 
 pub struct Hints<'a> {
-    pub run: Option<&'a str>,
+    /// Each suite gets the one that passes most of its tests.
+    pub commands: &'a [String],
+    /// Those of the tests. Empty when `init` is to find them.
+    pub extensions: &'a [String],
+    pub golden: Option<&'a str>,
     pub options: &'a Options,
     pub jobs: usize,
 }
@@ -18,5 +22,6 @@ pub struct NewConfig {
     pub found: Vec<String>,
     /// The keys that the user must fill in before the first run.
     pub to_do: Vec<String>,
-    pub lowest_level: u32,
+    /// `None` while there is no test.
+    pub lowest_level: Option<u32>,
 }

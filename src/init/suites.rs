@@ -1,27 +1,18 @@
 //! Sorting a project's files into suites.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Hints;
+use super::marks::Formats;
 use super::survey::{Tree, is_in_test_folder, outermost};
-use crate::formats::{Format, GOLDEN_ENDINGS, Unmarked};
+use crate::formats::{Format, SELDOM_TESTS, Unmarked};
 use crate::paths::{common_folder, extension, parent};
-use crate::run::Scheduler;
 use crate::suite::{Sign, find_list, level_of_folder};
 
 const LIST_NAMES: [&str; 2] = ["CMakeLists.txt", "Makefile.tests"];
-/// These may speak of tests, and are none.
-const NEVER_TESTS: [&str; 6] = ["", "md", "rst", "html", "cfg", "expect"];
-/// These are seldom inputs, so they count only when they carry expectations.
-const SELDOM_TESTS: [&str; 10] = [
-    "txt", "yaml", "yml", "json", "toml", "lock", "tsv", "o", "h", "sh",
-];
-
-/// Beside a folder of tests, what looks like a test in one of these is a tool or a sample.
-const NOT_TEST_FOLDERS: [&str; 6] = ["doc", "docs", "examples", "scripts", "src", "utils"];
 
 /// The tests of one suite. Paths start at the project's folder.
 pub struct Group<'a> {
@@ -35,45 +26,14 @@ pub struct Group<'a> {
     pub tests: Vec<&'a Path>,
 }
 
-type Formats<'a> = HashMap<&'a Path, Format>;
-
-/// `wants_inputs` lets a plain folder of inputs be a suite when nothing better is found.
-pub fn find<'a>(
-    tree: &'a Tree,
-    signs: &'a [Sign],
-    hints: &Hints,
-    wants_inputs: bool,
-    scheduler: &mut Scheduler,
-) -> anyhow::Result<Vec<Group<'a>>> {
-    let could_be_test = |file: &&Path| {
-        let extension = extension(file);
-        extension.chars().all(char::is_alphanumeric)
-            && !NEVER_TESTS.contains(&extension)
-            && !GOLDEN_ENDINGS.contains(&extension)
-    };
-    let files = tree
-        .files
-        .iter()
-        .map(PathBuf::as_path)
-        .filter(could_be_test)
-        .collect_vec();
-    let formats = scheduler.map(&files, |file| Some((*file, tree.format_of(file, signs)?)))?;
-    let mut formats: Formats = formats.into_iter().flatten().collect();
-    if formats.keys().any(|file| is_in_test_folder(file)) {
-        let is_tool = |file: &Path| NOT_TEST_FOLDERS.iter().any(|name| file.starts_with(name));
-        formats.retain(|file, _| is_in_test_folder(file) || !is_tool(file));
-    }
-    let has_goldens = formats.values().contains(&Format::PLAIN);
-    if wants_inputs && !has_goldens && (formats.is_empty() || hints.run.is_some()) {
-        let inputs = plain_inputs(&files, &formats);
-        formats.extend(inputs.into_iter().map(|file| (file, Format::PLAIN)));
-    }
-
+/// Within each format, the largest comes first.
+pub fn groups<'a>(tree: &'a Tree, formats: &Formats, signs: &'a [Sign]) -> Vec<Group<'a>> {
     let mut groups = Vec::new();
     for format in Format::ALL {
-        let marked = files
+        let marked = tree
+            .files
             .iter()
-            .copied()
+            .map(PathBuf::as_path)
             .filter(|it| formats.get(it) == Some(&format))
             .collect_vec();
         let signs = signs
@@ -87,42 +47,33 @@ pub fn find<'a>(
         let language =
             |file: &&'a Path| Some(extension(file)).filter(|it| !with_preset.contains(it));
         let by_language = marked.into_iter().into_group_map_by(language);
-        for (_, marked) in by_language.into_iter().sorted() {
+        for (_, marked) in by_language
+            .into_iter()
+            .sorted_by_key(|(language, marked)| (Reverse(marked.len()), *language))
+        {
             let fits = |sign: &&Sign| marked.iter().any(|file| sign.files.is_match(file));
             let sign = signs.iter().copied().find(fits);
-            groups.push(Group::around(tree, &formats, format, sign, &marked));
+            groups.push(Group::around(tree, formats, format, sign, &marked));
         }
     }
-    Ok(groups)
-}
-
-/// The commonest kind of file. The sources of the compiler itself may outnumber its tests.
-fn plain_inputs<'a>(files: &[&'a Path], formats: &Formats) -> Vec<&'a Path> {
-    let taken: HashSet<_> = formats
-        .keys()
-        .map(|file| (parent(file), extension(file)))
-        .collect();
-    let mut inputs = files.to_vec();
-    inputs.retain(|it| {
-        !SELDOM_TESTS.contains(&extension(it)) && !taken.contains(&(parent(it), extension(it)))
-    });
-    if inputs.iter().any(|file| is_in_test_folder(file)) {
-        inputs.retain(|file| is_in_test_folder(file));
-    }
-    let commonest = commonest(inputs.iter().map(|file| extension(file)));
-    inputs.retain(|file| Some(extension(file)) == commonest);
-    inputs
-}
-
-pub fn commonest<T: Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Option<T> {
-    let counts = items
-        .counts()
-        .into_iter()
-        .map(|(item, count)| (count, item));
-    counts.max().map(|(_, item)| item)
+    groups
 }
 
 impl<'a> Group<'a> {
+    /// The suite of a project that has no test yet.
+    pub fn empty() -> Group<'a> {
+        let (sign, root, list, extensions, excluded, tests) = Default::default();
+        Group {
+            format: Format::STRICT,
+            sign,
+            root,
+            list,
+            extensions,
+            excluded,
+            tests,
+        }
+    }
+
     /// `marked` are the files that show the format. Others like them, beside them, are tests too.
     fn around(
         tree: &'a Tree,
@@ -156,7 +107,11 @@ impl<'a> Group<'a> {
             None => outside_homes(file) != Some(file),
         };
         let alike = tree.files.iter().map(PathBuf::as_path);
-        let alike = alike.filter(|it| it.starts_with(&root) && extensions.contains(&extension(it)));
+        let alike = alike.filter(|it| {
+            it.starts_with(&root)
+                && extensions.contains(&extension(it))
+                && !tree.goldens.is_companion(it)
+        });
         let (foreign, mut tests): (Vec<_>, Vec<_>) = alike.partition(|file| is_foreign(file));
         let builds = tree
             .build_folders

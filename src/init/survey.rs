@@ -1,14 +1,14 @@
-//! The files of a project, and the signs that one of them is a test.
+//! The files of a project.
 
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-
+use crate::formats::GoldenSearch;
 use crate::formats::lit::bridge::LIT_FILES;
-use crate::formats::{Format, GoldenSearch};
-use crate::paths::{name_of, parent, relative};
-use crate::suite::{Sign, visible_files};
-use crate::text::Source;
+use crate::paths::{extension, name_of, parent, relative};
+use crate::suite::visible_files;
+
+/// These may speak of tests, and are none.
+const NEVER_TESTS: [&str; 5] = ["", "md", "rst", "html", "cfg"];
 
 /// A folder with one of these names, or with one of those files, holds what a build made.
 const BUILD_NAMES: [&str; 6] = [
@@ -29,7 +29,9 @@ pub struct Tree<'a> {
     pub build_folders: Vec<PathBuf>,
     /// The outermost folders with a lit configuration. A build's outranks that of the sources.
     pub lit_folders: Vec<PathBuf>,
-    pub goldens: GoldenSearch<'a>,
+    pub goldens: GoldenSearch,
+    /// Those that the user has given for the tests.
+    pub extensions: &'a [String],
 }
 
 /// Whether a folder on the way to it has a name such as `tests`.
@@ -47,7 +49,7 @@ pub fn outermost<'p>(folders: impl Iterator<Item = &'p Path>) -> Vec<PathBuf> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn read(folder: &'a Path) -> Tree<'a> {
+    pub fn read(folder: &'a Path, extensions: &'a [String]) -> Tree<'a> {
         let mut files: Vec<PathBuf> = visible_files(folder)
             .map(|it| relative(folder, &it))
             .collect();
@@ -72,7 +74,8 @@ impl<'a> Tree<'a> {
         files.retain(|file| !build_folders.iter().any(|build| file.starts_with(build)));
 
         Tree {
-            goldens: GoldenSearch::new(folder, &files),
+            goldens: GoldenSearch::new(folder, &files, &|file| may_be_test(file, extensions)),
+            extensions,
             folder,
             files,
             build_folders,
@@ -80,21 +83,20 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The format whose expectations a file has.
-    pub fn format_of(&self, file: &Path, signs: &[Sign]) -> Option<Format> {
-        let path = self.folder.join(file);
-        let source = Source::read(&path, "")
-            .ok()
-            .filter(|it| !it.text.contains(&0))?;
-        let is_marked = |sign: &&Sign| {
-            sign.files.is_match(file)
-                && sign
-                    .marked_by
-                    .as_ref()
-                    .is_some_and(|text| source.text.contains_str(text))
-        };
-        Format::of(&source)
-            .or_else(|| Some(signs.iter().find(is_marked)?.format))
-            .or_else(|| self.goldens.template_for(file).map(|_| Format::PLAIN))
+    /// Where a project with no tests will keep them.
+    pub fn folder_for_tests(&self) -> &'static str {
+        if self.folder.join("test").is_dir() {
+            "test"
+        } else {
+            "tests"
+        }
+    }
+}
+
+pub fn may_be_test(file: &Path, given_extensions: &[String]) -> bool {
+    let extension = extension(file);
+    match given_extensions {
+        [] => extension.chars().all(char::is_alphanumeric) && !NEVER_TESTS.contains(&extension),
+        given => given.iter().any(|it| it == extension),
     }
 }

@@ -1,16 +1,17 @@
 //! The suite that `--run` makes of some files, when there is no configuration.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::discover::visible_files;
-use crate::formats::{GOLDEN_ENDINGS, GoldenSearch, Keys};
+use crate::formats::{GoldenSearch, Keys, Role};
 use crate::keys::Globs;
 use crate::paths::{extension, parent};
 
-/// Every file is a test, but for the golden files, which are found as `init` finds them.
+/// Every file is a test, but for the companions of tests, which are found as `init` finds them.
 pub fn keys_for_inputs(cwd: &Path, paths: &[PathBuf]) -> Keys {
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let inputs = folders
@@ -43,28 +44,30 @@ pub fn keys_for_inputs(cwd: &Path, paths: &[PathBuf]) -> Keys {
         .flat_map(entries)
         .filter(|path| path.is_dir());
     let searched = homes.iter().map(PathBuf::from).chain(near).unique();
-    let search = GoldenSearch::new(
-        "/".as_ref(),
-        &searched.flat_map(|folder| entries(&folder)).collect_vec(),
-    );
+    let files = searched
+        .flat_map(|folder| entries(&folder))
+        .filter(|path| !path.is_dir())
+        .collect_vec();
+    let inputs = inputs.iter().map(PathBuf::as_path).collect_vec();
+    let is_input: HashSet<&Path> = inputs.iter().copied().collect();
+    let search = GoldenSearch::new("/".as_ref(), &files, &|file| is_input.contains(file));
 
-    let is_input = |file: &&PathBuf| !GOLDEN_ENDINGS.contains(&extension(file));
-    let counts = inputs
-        .iter()
-        .filter(is_input)
-        .filter_map(|input| search.template_for(input))
-        .counts();
-    let golden = counts
-        .into_iter()
-        .map(|(template, count)| (count, template))
-        .max()
-        .map(|(_, template)| template);
-    let ending = golden
-        .as_deref()
-        .map_or("expected", |template| extension(template.as_ref()));
+    let commonest = |role| Some(search.patterns(&inputs, Some(role)).first()?.0.to_owned());
     let mut keys = Keys::default();
+    keys.recipe.golden = commonest(Role::Stdout);
+    keys.recipe.golden_stderr = commonest(Role::Stderr);
+    keys.recipe.stdin = commonest(Role::Stdin);
+    keys.recipe.args_file = commonest(Role::Args);
+    // Not even a golden file that has lost its test is one.
+    let ending = keys
+        .recipe
+        .golden
+        .as_deref()
+        .map(|pattern| extension(pattern.as_ref()));
+    let ending = ending
+        .filter(|ending| Role::of_words(ending).is_some())
+        .unwrap_or("expected");
     keys.common.include = Globs::new(["**/*"]).ok();
     keys.common.exclude = Globs::new([format!("**/*.{ending}")]).ok();
-    keys.recipe.golden = golden;
     keys
 }

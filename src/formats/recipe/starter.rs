@@ -1,39 +1,135 @@
 //! The keys that `init` writes.
 
+use super::spellings::{Convention, rules_of};
+use super::starter_files;
 use super::style::Style;
-use crate::command::quote;
-use crate::formats::starter::{Guesses, StarterKey, Value};
-use crate::text::{yaml_list, yaml_quoted};
+use crate::command::{outline, quote};
+use crate::formats::starter::{Guesses, Preset, StarterKey, Value};
+use crate::keys::switched_on;
+use crate::text::{counted, yaml_list, yaml_quoted, yaml_text};
 
 pub fn keys(style: Style, guesses: &Guesses) -> Vec<StarterKey> {
-    let given = guesses.given_program.clone();
-    match style {
-        Style::Directives => {
-            let binary = given
-                .or(guesses.named_program.clone())
-                .or(guesses.only_program.clone());
+    let mut keys = match (style, guesses.preset) {
+        (Style::Expects, _) => expects(guesses),
+        (Style::Golden, Some(preset)) => program_of_preset(preset, guesses),
+        (Style::Directives, Some(preset)) if guesses.given_command.is_some() => {
+            program_of_preset(preset, guesses)
+        }
+        (Style::Directives, _) if guesses.given_command.is_none() => {
+            let binary = guesses
+                .given_program
+                .as_ref()
+                .or(guesses.named_program.as_ref());
+            let binary = program(
+                binary.cloned(),
+                guesses.only_program.clone(),
+                "path/to/program",
+            );
+            vec![binary.named("binary", "a name on PATH, or a path from this file")]
+        }
+        _ => {
+            let command = |program: &String| format!("{} %s", quote(program));
+            let given = guesses
+                .given_command
+                .map(str::to_owned)
+                .or(guesses.given_program.as_ref().map(command));
             vec![
-                Value::text_or(binary, "path/to/program")
-                    .named("binary", "a name on PATH, or a path from this file"),
+                program(
+                    given,
+                    guesses.only_program.as_ref().map(command),
+                    "path/to/program %s",
+                )
+                .named("run", ""),
             ]
         }
-        Style::Expects => expects(guesses.has_preset, given),
-        Style::Golden => golden(guesses),
+    };
+    let mut overrides = Vec::new();
+    keys.extend(starter_files::keys(guesses, &mut overrides));
+    if guesses.tests.is_empty() {
+        keys.push(Value::quoted("#").named("comment", "how a comment starts in a test"));
+    } else if style == Style::Golden {
+        keys.extend(rules(guesses.convention));
+        let Convention { preset, spellings } = guesses.convention;
+        let has_comments = preset.is_some() || !spellings.is_empty();
+        if !has_comments && !keys.iter().any(|key| key.name.starts_with("golden")) {
+            keys.push(match starter_files::doubt(guesses) {
+                Some(question) => Value::Unsure(question).named("golden", ""),
+                None => Value::Example("\"%s.expected\"")
+                    .named(
+                        "golden",
+                        "to check the output too, set this and run `regress bless`",
+                    )
+                    .noting(
+                        "no expected output was found, so only exit statuses are checked"
+                            .to_owned(),
+                    ),
+            });
+        }
+        if !has_comments && !guesses.rejected.is_empty() {
+            overrides.insert(
+                0,
+                format!(
+                    "{{ match: {}, exit: nonzero }}",
+                    yaml_list(&guesses.rejected)
+                ),
+            );
+            let globs = guesses.rejected.join(" and ");
+            keys.push(StarterKey::note(format!(
+                "by their names, {globs} are taken for inputs that must be rejected"
+            )));
+        }
+    }
+    keys.extend((!overrides.is_empty()).then(|| Value::List(overrides).named("overrides", "")));
+    keys
+}
+
+fn program(given: Option<String>, guessed: Option<String>, placeholder: &str) -> Value {
+    match (given, guessed) {
+        (Some(given), _) => Value::text(&given),
+        (None, Some(guessed)) => Value::Guessed(yaml_text(&guessed)),
+        (None, None) => Value::Placeholder(yaml_text(placeholder)),
     }
 }
 
-fn expects(has_preset: bool, compiler: Option<String>) -> Vec<StarterKey> {
+/// What makes a preset run the user's program, and not its own.
+fn program_of_preset(preset: &Preset, guesses: &Guesses) -> Vec<StarterKey> {
+    let Some(command) = guesses.given_command else {
+        let has_none = preset.keys.common.binary.is_none();
+        let given = guesses
+            .given_program
+            .clone()
+            .or(guesses.named_program.clone());
+        let binary = (given.is_some() || has_none)
+            .then(|| program(given, guesses.only_program.clone(), "path/to/program"));
+        return Vec::from_iter(binary.map(|binary| binary.named("binary", "")));
+    };
+    // The preset's `binary` would take the place of the command's program.
+    let first = outline(command.as_bytes())
+        .into_iter()
+        .next()
+        .filter(|_| preset.keys.common.binary.is_some());
+    let binary =
+        first.map(|first| Value::text(&first.words[0].to_string_lossy()).named("binary", ""));
+    let key = if switched_on(&preset.keys.recipe.compile).is_some() {
+        "compile"
+    } else {
+        "run"
+    };
+    binary
+        .into_iter()
+        .chain([Value::text(command).named(key, "")])
+        .collect()
+}
+
+fn expects(guesses: &Guesses) -> Vec<StarterKey> {
+    let compiler = guesses.given_program.as_deref();
     let command = |compiler: &str| format!("{} %{{name}} -o %t.exe", quote(compiler));
-    let mut keys = match has_preset {
-        true => Vec::from_iter(compiler.map(|binary| Value::text(&binary).named("binary", ""))),
-        false => vec![
-            Value::text_or(
-                compiler.as_deref().map(command),
-                &command("path/to/compiler"),
-            )
-            .named("compile", ""),
-            Value::Known(yaml_quoted("%t.exe")).named("artifact", "an error test must not make it"),
-            Value::Known(yaml_quoted("%t.exe")).named("run", ""),
+    let mut keys = match guesses.preset {
+        Some(_) => Vec::from_iter(compiler.map(|binary| Value::text(binary).named("binary", ""))),
+        None => vec![
+            program(compiler.map(command), None, &command("path/to/compiler")).named("compile", ""),
+            Value::quoted("%t.exe").named("artifact", "an error test must not make it"),
+            Value::quoted("%t.exe").named("run", ""),
         ],
     };
     keys.push(Value::Example("100").named(
@@ -43,45 +139,45 @@ fn expects(has_preset: bool, compiler: Option<String>) -> Vec<StarterKey> {
     keys
 }
 
-fn golden(guesses: &Guesses) -> Vec<StarterKey> {
-    let program = guesses
-        .given_program
-        .as_ref()
-        .or(guesses.only_program.as_ref());
-    let run = guesses
-        .given_command
-        .map(str::to_owned)
-        .or(program.map(|program| format!("{} %s", quote(program))));
-    let golden = match &guesses.golden {
-        Some(pattern) => Value::Known(yaml_quoted(pattern)).named(
-            "golden",
-            "the expected output; a test with no such file must print nothing",
-        ),
-        None => Value::Example("\"%s.expected\"").named(
-            "golden",
-            "to check the output too, set this and run `regress bless`",
-        ),
-    };
-    let (globs, comment) = (&guesses.rejected, "inputs that must be rejected");
-    let overrides = match globs.is_empty() {
-        true => {
-            Value::Example("[{ match: [\"bad/**\"], exit: nonzero }]").named("overrides", comment)
-        }
-        false => StarterKey {
-            note: Some(format!(
-                "by their names, {} are taken for {comment}",
-                globs.join(" and ")
-            )),
-            ..Value::Known(format!(
-                "[{{ match: {}, exit: nonzero }}]",
-                yaml_list(globs)
-            ))
-            .named("overrides", comment)
-        },
-    };
-    vec![
-        Value::text_or(run, "path/to/program %s").named("run", "%s is the test; it must exit 0"),
-        golden,
-        overrides,
-    ]
+/// A comment whose meaning is unknown gets a rule that refuses it, so that it is not overlooked.
+fn rules(Convention { preset, spellings }: &Convention) -> Vec<StarterKey> {
+    let (mut keys, mut rules) = (Vec::new(), Vec::new());
+    if let Some((preset, lines)) = preset {
+        keys.push(StarterKey::note(format!(
+            "the rules of the preset `{}` read {}",
+            preset.name,
+            counted(*lines, "comment")
+        )));
+        // A suite's `rules` replace those of its preset.
+        rules.extend(
+            rules_of(preset)
+                .iter()
+                .filter_map(|rule| serde_json::to_string(rule).ok()),
+        );
+    }
+    for (spelling, lines) in spellings {
+        let unknown = (
+            "unknown, so those tests are errors until its rule is filled in",
+            "refuse: say in the rules of levels.yaml what this comment means",
+        );
+        let (means, effects) = spelling
+            .guess()
+            .filter(|_| preset.is_none())
+            .unwrap_or(unknown);
+        keys.push(StarterKey::note(format!(
+            "{spelling} in {}: {means}",
+            counted(*lines, "comment")
+        )));
+        rules.push(format!(
+            "{{ pattern: '{}', {effects} }}",
+            spelling.pattern()
+        ));
+    }
+    let needs_messages = preset.is_none() && rules.iter().any(|rule| rule.contains(" message: "));
+    keys.extend((!spellings.is_empty()).then(|| Value::List(rules).named("rules", "")));
+    let whole_stream = format!("{{ patterns: [{}] }}", yaml_quoted(r"(?s)(?<text>\S.*)"));
+    keys.extend(needs_messages.then(|| {
+        Value::Known(whole_stream).named("messages", "all of standard error is one message")
+    }));
+    keys
 }

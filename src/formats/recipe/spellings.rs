@@ -1,0 +1,248 @@
+//! Finding out, by counting, how a project's tests spell their expectations in comments.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex::bytes::Regex;
+use serde::Deserialize;
+
+use super::rule_keys::Rule;
+use crate::formats::starter::Preset;
+use crate::text::Source;
+
+/// An entry of `spellings.yaml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Meaning {
+    word: String,
+    value: String,
+    means: Option<String>,
+    effects: Option<String>,
+    trust: Option<Trust>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Trust {
+    Always,
+    Capitals,
+}
+
+/// The end of a comment, which is no part of its value.
+const BLOCK_END: &str = r"\s*(?:\*[/)]|$)";
+
+static MEANINGS: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
+    let meanings: Vec<Meaning> =
+        serde_yaml::from_str(include_str!("spellings.yaml")).expect("the table is valid");
+    let with_regex = |it: Meaning| {
+        let text = format!(
+            r"(?i-u)(?:^|[\s;)}}])(//|#|--|;|%|/\*|\(\*)[/#;%]*\s*({}){}{BLOCK_END}",
+            it.word, it.value
+        );
+        (Regex::new(&text).expect("the table is valid"), it)
+    };
+    meanings.into_iter().map(with_regex).collect()
+});
+
+/// One way to write a meaning, such as `// expect:`.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Spelling {
+    meaning: usize,
+    leader: String,
+    word: String,
+}
+
+impl Spelling {
+    fn meaning(&self) -> &'static Meaning {
+        &MEANINGS[self.meaning].1
+    }
+
+    fn is_trusted(&self) -> bool {
+        let is_in_capitals = !self.word.contains(char::is_lowercase);
+        self.meaning()
+            .trust
+            .is_some_and(|trust| trust == Trust::Always || is_in_capitals)
+    }
+
+    /// `None` when the effects cannot be guessed.
+    pub fn guess(&self) -> Option<(&'static str, &'static str)> {
+        self.meaning()
+            .means
+            .as_deref()
+            .zip(self.meaning().effects.as_deref())
+    }
+
+    pub fn pattern(&self) -> String {
+        let end = if self.leader.ends_with('*') {
+            BLOCK_END
+        } else {
+            "$"
+        };
+        let [leader, word] = [&self.leader, &self.word]
+            .map(|text| regex::escape(text).replace(r"\#", "#").replace(r"\-", "-"));
+        format!(r"{leader}\s*{word}{}{end}", self.meaning().value)
+    }
+}
+
+impl std::fmt::Display for Spelling {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "`{} {}`", self.leader, self.word)
+    }
+}
+
+/// The lines of one file that may state something.
+#[derive(Default)]
+pub struct Comments(Vec<Comment>);
+
+struct Comment {
+    spelling: Option<Spelling>,
+    /// The presets that have a rule for it.
+    presets: Vec<&'static str>,
+}
+
+pub fn rules_of(preset: &Preset) -> &[Rule] {
+    preset.keys.recipe.rules.as_deref().unwrap_or_default()
+}
+
+impl Comments {
+    pub fn read(source: &Source, presets: &[Preset]) -> Comments {
+        let comment = |line: &[u8]| {
+            let spelling = MEANINGS
+                .iter()
+                .position(|(regex, _)| regex.is_match(line))
+                .and_then(|meaning| {
+                    let groups = MEANINGS[meaning].0.captures(line)?;
+                    let [leader, word] =
+                        [1, 2].map(|group| groups[group].to_str_lossy().into_owned());
+                    Some(Spelling {
+                        meaning,
+                        leader,
+                        word,
+                    })
+                });
+            let takes = |preset: &&Preset| {
+                rules_of(preset)
+                    .iter()
+                    .any(|rule| rule.pattern.value.is_match(line))
+            };
+            let presets = presets
+                .iter()
+                .filter(takes)
+                .map(|preset| preset.name)
+                .collect_vec();
+            (spelling.is_some() || !presets.is_empty()).then_some(Comment { spelling, presets })
+        };
+        Comments(
+            source
+                .lines()
+                .filter(|line| line.find_byteset("/#-;%*").is_some())
+                .filter_map(comment)
+                .collect(),
+        )
+    }
+
+    /// Whether they show the file to be a test.
+    pub fn mark(&self, file: &Path, presets: &[Preset]) -> bool {
+        let is_own = |name: &&str| {
+            presets
+                .iter()
+                .any(|preset| preset.name == *name && preset.includes(file))
+        };
+        self.0.iter().any(|it| {
+            it.spelling.as_ref().is_some_and(Spelling::is_trusted) || it.presets.iter().any(is_own)
+        })
+    }
+
+    fn taken_by(&self, preset: &Preset) -> usize {
+        self.0
+            .iter()
+            .filter(|it| it.presets.contains(&preset.name))
+            .count()
+    }
+}
+
+/// How the tests of one suite state things.
+#[derive(Default)]
+pub struct Convention<'p> {
+    /// With the number of lines that its rules take.
+    pub preset: Option<(&'p Preset, usize)>,
+    /// What no rule of that preset takes, with the number of lines.
+    pub spellings: Vec<(Spelling, usize)>,
+}
+
+/// A test, its comments, and whether it has a golden file.
+pub type Commented<'a> = (&'a Path, &'a Comments, bool);
+
+impl<'p> Convention<'p> {
+    /// The preset whose rules take the most lines, unless the common spellings take more.
+    pub fn of(tests: &[Commented], presets: &'p [Preset]) -> Convention<'p> {
+        let common = spellings(tests, None);
+        let rival = common
+            .iter()
+            .filter(|(it, _)| it.guess().is_some())
+            .map(|(_, lines)| lines)
+            .sum::<usize>();
+        let candidate = |preset: &'p Preset| {
+            let counts = tests
+                .iter()
+                .map(|(_, comments, _)| comments.taken_by(preset))
+                .filter(|&lines| lines > 0)
+                .collect_vec();
+            let lines = counts.iter().sum::<usize>();
+            let is_own = tests.iter().any(|(test, ..)| preset.includes(test));
+            // A preset for another language must explain more.
+            let is_better = lines > rival || is_own && lines == rival;
+            (is_better && is_many(counts.len(), tests)).then_some((preset, lines))
+        };
+        match presets
+            .iter()
+            .filter_map(candidate)
+            .max_by_key(|&(_, lines)| lines)
+        {
+            None => Convention {
+                preset: None,
+                spellings: common,
+            },
+            preset => Convention {
+                preset,
+                spellings: spellings(tests, preset.map(|(preset, _)| preset.name)),
+            },
+        }
+    }
+}
+
+fn is_many(count: usize, tests: &[Commented]) -> bool {
+    5 * count > tests.len()
+}
+
+/// Those that are no prose, among the lines that the preset leaves.
+fn spellings(tests: &[Commented], preset: Option<&str>) -> Vec<(Spelling, usize)> {
+    let mut found = Vec::new();
+    for (test, comments, has_golden) in tests {
+        let left = comments
+            .0
+            .iter()
+            .filter(|it| preset.is_none_or(|name| !it.presets.contains(&name)));
+        // Beside a golden file, only a comment on how to run the test can add anything.
+        let is_about_running = |it: &Spelling| it.meaning().trust == Some(Trust::Capitals);
+        let spellings = left
+            .filter_map(|it| it.spelling.as_ref())
+            .filter(|it| !has_golden || is_about_running(it));
+        found.extend(spellings.map(|spelling| (spelling, *test)));
+    }
+    let counts = |(spelling, files): &(&Spelling, Vec<&Path>)| {
+        spelling.is_trusted() || is_many(files.iter().collect::<HashSet<_>>().len(), tests)
+    };
+    let by_spelling = found
+        .into_iter()
+        .into_group_map()
+        .into_iter()
+        .filter(counts);
+    by_spelling
+        .map(|(spelling, lines)| (spelling.clone(), lines.len()))
+        .sorted()
+        .collect()
+}

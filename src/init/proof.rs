@@ -1,0 +1,206 @@
+//! Choosing among the drafts of a suite by trying them, and saying how the best one did.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::survey::Tree;
+use super::trial::{Results, TEST_TIME, Trial, Tried, can_run};
+use crate::formats::{Draft, Format, Guesses, StarterKey, Value};
+use crate::outcome::Status;
+use crate::run::Scheduler;
+use crate::text::counted;
+
+/// This many tests show what is wrong with all of them. Only then are more run.
+const FIRST_TESTS: usize = 24;
+/// A variation is first tried on this many of the tests that fail.
+const RETRIED_TESTS: usize = 48;
+const SHOWN_FAILURES: usize = 3;
+
+/// The draft that passes most tests, with notes on the trial. Of equal ones, it is the first.
+pub fn best(
+    tree: &Tree,
+    format: Format,
+    candidates: &[(Guesses, Draft)],
+    scheduler: &mut Scheduler,
+) -> Result<Draft> {
+    let has =
+        |draft: &Draft, is_it: fn(&Value) -> bool| draft.0.iter().any(|key| is_it(&key.value));
+    let mut runnable = Vec::new();
+    for candidate @ (_, draft) in candidates {
+        if !has(draft, |it| {
+            matches!(it, Value::Guessed(_) | Value::Placeholder(_))
+        }) && can_run(draft, tree.folder)?
+        {
+            runnable.push(candidate);
+        }
+    }
+    let Some((_, first)) = runnable.first() else {
+        let mut draft = candidates[0].1.clone();
+        if has(&draft, |it| matches!(it, Value::Guessed(_))) {
+            draft.0.push(StarterKey::note(
+                "not tried, since its program is a guess; --binary or --run names one".to_owned(),
+            ));
+        }
+        return Ok(draft);
+    };
+    let mut trial = Trial::new(tree, first, scheduler)?;
+    let all = (0..trial.sample.len()).collect_vec();
+    let (first_tests, rest) = all.split_at(all.len().min(FIRST_TESTS));
+    let mut tried = Vec::new();
+    for (guesses, draft) in runnable {
+        let results = trial.run(draft, first_tests)?;
+        let mut proof = Proof {
+            format,
+            guesses,
+            draft: draft.clone(),
+            results,
+        };
+        proof.improve(&mut trial)?;
+        tried.push(proof);
+    }
+    let score = |proof: &Proof| (proofs(proof.results.values()), proof.count(Status::Pass));
+    let mut best = tried
+        .into_iter()
+        .rev()
+        .max_by_key(score)
+        .expect("one draft can run");
+    if proofs(best.results.values()) > 0
+        && !format.variations(&best.draft, best.guesses, &[]).is_empty()
+    {
+        best.results.extend(trial.run(&best.draft, rest)?);
+        best.improve(&mut trial)?;
+    }
+    let notes = best.notes();
+    best.draft.0.extend(notes.into_iter().map(StarterKey::note));
+    Ok(best.draft)
+}
+
+fn proofs<'r>(results: impl Iterator<Item = &'r Tried>) -> usize {
+    results.filter(|tried| tried.is_proof).count()
+}
+
+struct Proof<'a> {
+    format: Format,
+    guesses: &'a Guesses<'a>,
+    draft: Draft,
+    results: Results,
+}
+
+impl Proof<'_> {
+    fn count(&self, status: Status) -> usize {
+        self.results
+            .values()
+            .filter(|tried| tried.outcome.status == status)
+            .count()
+    }
+
+    fn improve(&mut self, trial: &mut Trial) -> Result<()> {
+        while self.take_a_variation(trial)? {}
+        Ok(())
+    }
+
+    /// Returns whether there was one that makes more tests pass.
+    fn take_a_variation(&mut self, trial: &mut Trial) -> Result<bool> {
+        let in_time = || {
+            self.results
+                .iter()
+                .filter(|(_, tried)| tried.outcome.status != Status::Timeout)
+        };
+        let has_proof = proofs(self.results.values()) > 0;
+        // While no test expects anything, those that pass prove as little as the others.
+        let is_open = |tried: &Tried| !has_proof || tried.outcome.status.needs_attention();
+        let open = in_time()
+            .filter(|(_, tried)| is_open(tried))
+            .map(|(place, _)| *place)
+            .take(RETRIED_TESTS)
+            .collect_vec();
+        let others = in_time()
+            .map(|(place, _)| *place)
+            .filter(|place| !open.contains(place))
+            .collect_vec();
+        // A program that never exits as it should is broken.
+        let exits = self
+            .results
+            .values()
+            .filter_map(|tried| tried.exit)
+            .filter(|_| has_proof)
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let is_unsure = self
+            .draft
+            .0
+            .iter()
+            .any(|key| matches!(key.value, Value::Unsure(_)));
+        if open.is_empty()
+            || self
+                .results
+                .values()
+                .all(|tried| tried.outcome.status <= Status::Pass)
+                && !is_unsure
+        {
+            return Ok(false);
+        }
+        for variation in self.format.variations(&self.draft, self.guesses, &exits) {
+            if variation.draft == self.draft {
+                continue;
+            }
+            let mut results = trial.run(&variation.draft, &open)?;
+            if proofs(results.values()) < variation.least_gain {
+                continue;
+            }
+            results.extend(trial.run(&variation.draft, &others)?);
+            let before = proofs(results.keys().map(|place| &self.results[place]));
+            let gain = proofs(results.values()).saturating_sub(before);
+            // A variation that there was no time to try on the others might break them.
+            if gain >= variation.least_gain
+                && results.len() >= (open.len() + others.len()).min(2 * RETRIED_TESTS)
+            {
+                self.draft = variation.draft;
+                self.draft.0.push(StarterKey::note(format!(
+                    "{}; that passes {gain} more",
+                    variation.change
+                )));
+                self.results
+                    .retain(|_, tried| tried.outcome.status == Status::Timeout);
+                self.results.extend(results);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let counts = Status::ALL
+            .into_iter()
+            .map(|status| (status, self.count(status)));
+        let counts = counts
+            .filter(|&(status, count)| count > 0 || status == Status::Pass)
+            .map(|(status, count)| match status {
+                Status::Timeout => format!("{count} stopped after {}s", TEST_TIME.as_secs()),
+                _ => format!("{count} {status}"),
+            });
+        let mut notes = vec![format!(
+            "tried {}: {}",
+            counted(self.results.len(), "test"),
+            counts.format(", ")
+        )];
+        let failed = self
+            .results
+            .values()
+            .map(|tried| &tried.outcome)
+            .filter(|outcome| outcome.status >= Status::Fail);
+        for outcome in failed.take(SHOWN_FAILURES) {
+            notes.extend(
+                outcome
+                    .all_failures()
+                    .next()
+                    .map(|(_, failure)| format!("  {}: {}", outcome.test, failure.message)),
+            );
+        }
+        if self.count(Status::Pass) == 0 && self.count(Status::Fail) > 0 {
+            notes.push("if these tests need another command, correct it in the file, or give one more --run".to_owned());
+        }
+        notes
+    }
+}

@@ -1,0 +1,150 @@
+//! Running a sample of a suite's tests under a draft of its keys.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use itertools::Itertools;
+use tempfile::TempDir;
+
+use super::mirror::Mirror;
+use super::survey::Tree;
+use crate::exec::{Exit, Workspace};
+use crate::failure::Cause;
+use crate::formats::Draft;
+use crate::outcome::{Outcome, Status};
+use crate::plan::{Expectation, Plan};
+use crate::report::outcome_of;
+use crate::run::{Policy, Progress, Runner, Scheduler};
+use crate::suite::{Config, Options, Planner, Test, Wanted, check_programs, discover, load_text};
+
+const MOST_TESTS: usize = 500;
+/// The time limits for a test, for one draft, and for all drafts of a suite.
+pub const TEST_TIME: Duration = Duration::from_secs(5);
+const DRAFT_TIME: Duration = Duration::from_secs(10);
+const SUITE_TIME: Duration = Duration::from_secs(40);
+
+pub struct Tried {
+    pub outcome: Outcome,
+    /// It passed, and a program that does nothing would not have.
+    pub is_proof: bool,
+    /// The status by which it failed, if that is an ordinary one and it expects some output.
+    pub exit: Option<i32>,
+}
+
+/// By the place of each test in the sample.
+pub type Results = BTreeMap<usize, Tried>;
+
+pub struct Trial<'a> {
+    /// Any first part of it is spread over the whole suite.
+    pub sample: Vec<Test>,
+    home: PathBuf,
+    deadline: Instant,
+    scheduler: &'a mut Scheduler,
+    workspace: Workspace,
+    _temporary: TempDir,
+}
+
+pub fn config_of(draft: &Draft, home: &Path) -> Result<Config> {
+    let options = Options {
+        timeout: Some(TEST_TIME),
+        no_fork: true,
+        ..Options::default()
+    };
+    load_text(
+        &format!("typos: warn\nsuites:\n{}", draft.yaml("sample")),
+        home,
+        &options,
+    )
+}
+
+/// Whether the draft's program is there to be tried.
+pub fn can_run(draft: &Draft, home: &Path) -> Result<bool> {
+    let (config, workspace) = (config_of(draft, home)?, Workspace::planned(home));
+    let tests = discover(&config, &Wanted::ALL)?.tests;
+    Ok(!tests.is_empty() && check_programs(&Planner::new(&config, &workspace), &tests).is_ok())
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(tree: &Tree, draft: &Draft, scheduler: &'a mut Scheduler) -> Result<Trial<'a>> {
+        let config = config_of(draft, tree.folder)?;
+        let tests = discover(&config, &Wanted::ALL)?
+            .tests
+            .into_iter()
+            .enumerate();
+        let spread = tests.sorted_by_key(|(at, test)| (test.level, at.reverse_bits()));
+        let sample = spread.map(|(_, test)| test).take(MOST_TESTS).collect_vec();
+        let temporary = TempDir::with_prefix("regress-init")?;
+        let paths = sample.iter().map(|test| test.path(&config)).collect_vec();
+        Ok(Trial {
+            home: Mirror::make(
+                tree,
+                &config.suites[0].root,
+                &paths,
+                &temporary.path().join("tree"),
+            )?,
+            workspace: Workspace::open(temporary.path(), None)?,
+            deadline: Instant::now() + SUITE_TIME,
+            sample,
+            scheduler,
+            _temporary: temporary,
+        })
+    }
+
+    /// Runs as many of these tests of the sample as there is time for.
+    pub fn run(&mut self, draft: &Draft, places: &[usize]) -> Result<Results> {
+        let mut results = Results::new();
+        let deadline = self.deadline.min(Instant::now() + DRAFT_TIME);
+        if Instant::now() >= deadline {
+            return Ok(results);
+        }
+        let config = config_of(draft, &self.home)?;
+        let planner = Planner::new(&config, &self.workspace);
+        let runner = Runner::new(&self.workspace, &config.base);
+        let try_one = |&place: &usize| {
+            let test = &self.sample[place];
+            let plan = planner.plan(test);
+            let verdict = runner.verdict(&plan, Policy::default())?;
+            plan.runs.iter().for_each(|run| runner.discard_scratch(run));
+            let exit = verdict
+                .all_failures()
+                .find_map(|failure| match failure.cause {
+                    Cause::Exit {
+                        actual: exit @ Exit::Code(code),
+                        ..
+                    } if !exit.is_crash() && !exit.is_failure_to_start() => Some(code),
+                    _ => None,
+                });
+            Some(Tried {
+                outcome: Outcome {
+                    test: test.name.clone(),
+                    ..outcome_of(&plan, &verdict, &config.base)
+                },
+                is_proof: verdict.status == Status::Pass && expects_output(&plan),
+                exit: exit.filter(|_| expects_output(&plan)),
+            })
+        };
+        self.scheduler
+            .run(places, &runner.stop, try_one, |progress| {
+                if let Progress::Done(at, Some(tried)) = progress {
+                    results.insert(places[at], tried);
+                }
+                if Instant::now() >= deadline {
+                    runner.stop.cancel();
+                }
+                Ok(())
+            })?;
+        Ok(results)
+    }
+}
+
+fn expects_output(plan: &Plan) -> bool {
+    plan.steps()
+        .flat_map(|step| &step.expectations)
+        .any(|expectation| match expectation {
+            Expectation::Text(text) => !text.expected.text().trim_ascii().is_empty(),
+            Expectation::Messages(messages) => !messages.wanted.is_empty(),
+            _ => false,
+        })
+}
