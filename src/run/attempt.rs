@@ -129,6 +129,7 @@ impl<'a> Attempt<'a> {
         };
         let executor = &self.commands.executor;
         let evidence = Evidence {
+            run,
             step,
             execution: &execution,
             observed: &observed,

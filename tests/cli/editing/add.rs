@@ -3,7 +3,7 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::{changes_nothing, refuses, with_test};
-use crate::support::Project;
+use crate::support::{Project, SH_SUITE};
 
 const PASSES: &str = "# EXPECT: a\necho a\n";
 /// No test is too slow for level 0, or else every test is too slow for levels 0 and 1.
@@ -25,7 +25,7 @@ fn a_file_from_outside_is_copied_with_its_expectations_and_mode() {
     let project = project(ROOMY, "");
     project.script("new.sh", "echo $-; echo no >&2; exit 3");
     let before = project.read("new.sh");
-    let ran = project.regress("add new.sh -- -u");
+    let ran = project.regress("add new.sh --force -- -u");
     ran.exits(0)
         .says("+# EXIT: 3")
         .says("added t/regress0/new.sh at level 0")
@@ -141,10 +141,10 @@ fn every_format_takes_new_tests() {
             "preset: lit",
             "; RUN: echo b | FileCheck %s\n",
             "new.x",
-            "; CHECK: b\n",
+            "; CHECK: {{^}}b{{$}}\n; CHECK-NOT: {{.}}\n",
         ),
         (
-            "format: expects, compile: 'false'",
+            "format: expects, compile: 'false %s'",
             "// <Expects Status=Error/>\n",
             "new.x",
             "/>\n",
@@ -240,4 +240,62 @@ fn a_wrong_answer_or_a_folder_that_leads_outside_is_refused() {
         "add new.sh",
         "leads outside the suite",
     );
+}
+
+#[test]
+fn many_files_are_added_at_once_and_a_refusal_stops_no_other() {
+    let project = project(ROOMY, "list: Makefile.tests");
+    project.write("t/Makefile.tests", "REG0_TESTS = regress0/old.sh\n");
+    project
+        .write("z.sh", "echo z")
+        .write("t/a.sh", "echo a")
+        .write("bad.sh", "exit 1");
+    project
+        .regress("add z.sh bad.sh t/a.sh z.sh")
+        .exits(1)
+        .says("REFUSED bad.sh");
+    assert_eq!(
+        project.read("t/Makefile.tests"),
+        "REG0_TESTS = \\\n\tregress0/a.sh regress0/old.sh \\\n\tregress0/z.sh\n"
+    );
+    assert_eq!(project.run("").exits(0).results.len(), 3);
+}
+
+#[test]
+fn without_level_folders_or_a_golden_key_a_test_stays_and_checks_its_output() {
+    let config = format!("{TIGHT}suites: {{ s: {{ include: '*.{{sh,zz}}', run: sh %s }} }}");
+    let project = with_test(&config, "a.sh", "echo a\n");
+    project
+        .write("quiet.sh", "true\n")
+        .write("b.zz", "echo b\n");
+    project.regress("add a.sh quiet.sh b.zz").exits(0);
+    assert_eq!(
+        ["a.sh", "quiet.sh", "b.zz.expect"].map(|name| project.read(name)),
+        [
+            "# EXPECT: a\necho a\n",
+            "# EXPECT:\ntrue\n",
+            "# EXPECT: b\n"
+        ]
+    );
+    project.write("levels.yaml", config.replace("sh %s", "echo %s"));
+    project
+        .run("")
+        .gives(&[("a.sh", "fail"), ("quiet.sh", "fail"), ("b.zz", "fail")]);
+}
+
+#[test]
+fn a_new_test_stays_where_its_settings_apply() {
+    let project = project(TIGHT, "overrides: [{ match: 'strict/*', args: [-u] }]");
+    project
+        .write("t/strict/a.sh", "echo $-\n")
+        .regress("add t/strict/a.sh")
+        .exits(0);
+    assert_eq!(project.read("t/strict/a.sh"), "# EXPECT: u\necho $-\n");
+}
+
+#[test]
+fn line_numbers_follow_the_new_directives() {
+    let project = with_test(SH_SUITE, "t.sh", "grep -n '^: here' $0\n: here\n");
+    project.regress("add t.sh").exits(0);
+    assert!(project.read("t.sh").starts_with("# EXPECT: 3:: here\n"));
 }

@@ -45,7 +45,14 @@ fn directives_are_updated_where_their_author_put_them() {
     ];
     for (before, after) in cases {
         let project = with_test(SH_SUITE, "t.sh", before);
-        blesses(&project, "bless");
+        blesses(
+            &project,
+            if after.contains("EXIT: 3") {
+                "bless --force"
+            } else {
+                "bless"
+            },
+        );
         assert_eq!(project.read("t.sh"), after);
     }
 }
@@ -54,7 +61,7 @@ fn directives_are_updated_where_their_author_put_them() {
 fn a_sibling_is_updated_and_its_test_left_alone() {
     let project = with_test(SH_SUITE, "t.sh", "echo a; exit 2\n");
     project.write("t.sh.expect", "% EXPECT: x\n");
-    blesses(&project, "bless");
+    blesses(&project, "bless --force");
     assert_eq!(project.read("t.sh.expect"), "% EXPECT: a\n% EXIT: 2\n");
     assert_eq!(project.read("t.sh"), "echo a; exit 2\n");
 }

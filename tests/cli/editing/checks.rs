@@ -15,6 +15,11 @@ fn printing(name: &str, test: &str, output: &str) -> Project {
     project
 }
 
+/// A generated block around these checks.
+fn block(checks: &str) -> String {
+    format!("# {NOTE}\n# CHECK-NOT: {{{{.}}}}\n{checks}# CHECK-NOT: {{{{.}}}}\n")
+}
+
 fn function(name: &str, operation: &str) -> String {
     format!("define i8 @{name}(i8 %x) {{\n  %shl = {operation} i8 %x, 1\n  ret i8 %shl\n}}\n")
 }
@@ -23,13 +28,13 @@ fn function(name: &str, operation: &str) -> String {
 fn any_output_gets_literal_checks_that_follow_it() {
     let project = printing("t.test", RUN, "a\n\nb\n");
     blesses(&project, "bless");
-    let checks = "# CHECK: a\n# CHECK-EMPTY:\n# CHECK-NEXT: b\n";
-    assert_eq!(project.read("t.test"), format!("{RUN}# {NOTE}\n{checks}"));
+    let checks = block("# CHECK: {{^}}a{{$}}\n# CHECK-EMPTY:\n# CHECK-NEXT: {{^}}b{{$}}\n");
+    assert_eq!(project.read("t.test"), format!("{RUN}{checks}"));
     project.write("output", "c\n");
     blesses(&project, "bless");
     assert_eq!(
         project.read("t.test"),
-        format!("{RUN}# {NOTE}\n# CHECK: c\n")
+        RUN.to_owned() + &block("# CHECK: {{^}}c{{$}}\n")
     );
 }
 
@@ -67,9 +72,9 @@ fn paths_of_this_machine_stay_out_of_the_checks() {
         "# RUN: printf '%%s\\n' a %S '{'%s %t | FileCheck %s\n",
     );
     blesses(&project, "bless");
-    let checks = "# CHECK-NEXT: {{.+}}\n# CHECK-NEXT: {{\\{}}{{.+}}/t.test\n# CHECK-NEXT: {{.+}}/t.test.tmp\n";
+    let checks = "{{^}}{{.+}}{{$}}\n# CHECK-NEXT: {{^}}{{\\{}}{{.+}}/t.test{{$}}\n# CHECK-NEXT: {{^}}{{.+}}/t.test.tmp{{$}}\n";
     assert!(
-        project.read("t.test").ends_with(checks),
+        project.read("t.test").contains(checks),
         "{}",
         project.read("t.test")
     );
@@ -90,7 +95,8 @@ fn run_lines_that_differ_need_prefixes_of_their_own() {
         runs("-check-prefixes=ALL,A", "-check-prefixes=ALL,B"),
     );
     blesses(&project, "bless");
-    assert!(project.read("t.test").contains("; A: 1\n; B: 2\n"));
+    let longer = project.read("t.test").replace("echo 1", "seq 2");
+    project.write("t.test", longer).regress("").exits(1);
 }
 
 #[test]
@@ -104,7 +110,7 @@ fn hand_written_checks_go_only_on_request_and_code_stays() {
     blesses(&project, "bless --regenerate");
     assert_eq!(
         project.read("t.test"),
-        format!("{RUN}mov r0, #1\n# {NOTE}\n# CHECK: a\nret\n")
+        format!("{RUN}mov r0, #1\n{}ret\n", block("# CHECK: {{^}}a{{$}}\n"))
     );
     let unclear = printing("t.test", &format!("{RUN}f(); /* CHECK: x */\n"), "a\n");
     refuses(&unclear, "bless --regenerate", "mixed with code");
@@ -183,4 +189,60 @@ fn bare_labels_are_filled_in() {
         project.regress(args).exits(0);
         assert!(project.read("t.ll").contains("[[SHL:%.*]]"));
     }
+}
+
+#[test]
+fn literal_checks_notice_any_added_text() {
+    for options in [
+        "",
+        "--match-full-lines",
+        "--match-full-lines --strict-whitespace",
+    ] {
+        let test = RUN.replace('\n', &format!(" {options}\n"));
+        let project = printing("t.test", &test, "  a 3 \nb\n");
+        blesses(&project, "bless");
+        for output in [
+            "  a 30 \nb\n",
+            "  a 3 \nab\n",
+            "x\n  a 3 \nb\n",
+            "  a 3 \nb\n\nx",
+        ] {
+            project.write("output", output).regress("").exits(1);
+        }
+    }
+}
+
+#[test]
+fn a_check_that_was_added_to_generated_ones_is_not_deleted() {
+    let literal = format!("{RUN}# {NOTE}\n# CHECK: old\n");
+    let ir = format!("{IR_NOTE}\n{IR_TEST}")
+        .replace("{\n", "{\n; CHECK-LABEL: @f(\n; CHECK-NEXT: old\n;\n");
+    let cases = [
+        ("t.test", literal.clone() + "# CHECK-NOT: leaked\n"),
+        ("t.test", literal.clone() + "# CHECK: mine\n"),
+        ("t.test", literal + "code\n# CHECK-NEXT: mine\n"),
+        ("t.ll", ir.replace("old\n", "old\n; CHECK-NOT: poison\n")),
+        ("t.ll", ir.replace("}\n", "; CHECK: mine\n}\n")),
+        ("t.ll", ir + "; CHECK: declare @mine\n"),
+    ];
+    for (name, test) in cases {
+        let project = printing(name, &test, &function("f", "shl"));
+        refuses(&project, "bless", "is hand-written");
+        blesses(&project, "bless --regenerate");
+    }
+}
+
+#[test]
+fn checks_stay_out_of_the_input() {
+    let commands = "# RUN: : split-file\n# RUN: echo a | FileCheck %s\n";
+    let project = with_test(LIT_SUITE, "t.test", format!("{commands}#--- part\noak\n"));
+    blesses(&project, "bless");
+    assert!(project.read("t.test").ends_with("{{.}}\n#--- part\noak\n"));
+    project.write("t.test", "/*\n * RUN: echo a | FileCheck %s\n */\ncode\n");
+    blesses(&project, "bless");
+    assert!(
+        project
+            .read("t.test")
+            .ends_with("* CHECK-NOT: {{.}}\n */\ncode\n")
+    );
 }

@@ -129,3 +129,57 @@ fn a_move_that_would_break_something_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_test_stays_where_another_names_it() {
+    let cases = [
+        ("regress0/u.sh", ". ./t.sh || true", false),
+        ("regress0/x/u.sh", "cat $(dirname $0)/../t.sh", false),
+        ("regress1/u.sh", "cat %S/../regress0/t.sh", false),
+        ("regress0/u.sh", "import t", false),
+        ("regress0/u.sh", "cat not.sh t.shx x/t.sh", true),
+        ("regress1/u.sh", "cat t.sh", true),
+    ];
+    for (other, text, moves) in cases {
+        let project = with_test(SH_SUITE, "regress0/t.sh", PASSES);
+        timed(
+            project.write(other, text),
+            &[("regress0/t.sh", "pass", 7.0)],
+        );
+        let args = "levels --times times.jsonl --apply";
+        match moves {
+            true => _ = project.regress(args).exits(0).says("MOVED"),
+            false => refuses(&project, args, &format!("with {other}")),
+        }
+    }
+}
+
+#[test]
+fn a_test_does_not_move_out_of_its_settings_or_into_others() {
+    let cases = [
+        (
+            "overrides: [{ match: 'regress0/*', args: [-u] }]",
+            Some("`args`"),
+        ),
+        (
+            "overrides: [{ match: 'regress2/*', env: { A: b } }]",
+            Some("`env`"),
+        ),
+        (
+            "testers: { more: { when: { files: 'regress0/*' } } }",
+            Some("`testers`"),
+        ),
+        ("overrides: [{ match: 'regress2/*', timeout: 1h }]", None),
+        ("overrides: [{ match: '*/t.sh', args: [-u] }]", None),
+    ];
+    for (keys, key) in cases {
+        let config = SH_SUITE.replace(" }", &format!(", {keys} }}"));
+        let project = with_test(&config, "regress0/t.sh", PASSES);
+        timed(&project, &[("regress0/t.sh", "pass", 7.0)]);
+        let args = "levels --times times.jsonl --apply";
+        match key {
+            Some(key) => refuses(&project, args, key),
+            None => _ = project.regress(args).exits(0).says("MOVED"),
+        }
+    }
+}
