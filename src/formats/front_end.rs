@@ -9,7 +9,7 @@ use super::claim::{Claim, Flaw, claims_of_placed_args};
 use super::keys::Keys;
 use super::refusal::Refusal;
 use super::settings::Settings;
-use super::starter::{Draft, Guesses, StarterKey, Variation};
+use super::starter::{Draft, Guesses, StarterKey, Symptoms, Variation};
 use super::test_file::TestFile;
 use super::traits::Traits;
 use crate::plan::Plan;
@@ -90,8 +90,8 @@ pub trait FrontEnd {
     /// The keys that `init` writes for a suite.
     fn starter_keys(&self, guesses: &Guesses) -> Vec<StarterKey>;
 
-    /// What `init` tries when tests fail under those keys, some of them by exiting with `exits`.
-    fn variations(&self, _: &Draft, _: &Guesses, _exits: &[i32]) -> Vec<Variation> {
+    /// What `init` tries when tests fail under those keys.
+    fn variations(&self, _: &Draft, _: &Guesses, _: &Symptoms) -> Vec<Variation> {
         Vec::new()
     }
 }

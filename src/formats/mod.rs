@@ -29,7 +29,7 @@ pub use keys::Keys;
 pub use recipe::{Comments, Convention, GoldenSearch, Role, SELDOM_TESTS};
 pub use refusal::Refusal;
 pub use settings::{Settings, Surroundings};
-pub use starter::{Draft, Guesses, Preset, StarterKey, Value, such_as};
+pub use starter::{Draft, Guesses, Preset, StarterKey, Symptoms, Value, such_as};
 pub use test_file::TestFile;
 pub use traits::Unmarked;
 

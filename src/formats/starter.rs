@@ -191,6 +191,15 @@ impl Draft {
     }
 }
 
+/// What the failures under a draft suggest.
+#[derive(Default)]
+pub struct Symptoms {
+    /// The statuses by which tests have failed.
+    pub exits: Vec<i32>,
+    /// Some output is right but for its white space.
+    pub white_space: bool,
+}
+
 /// A draft with one change, which is kept if it makes more tests pass.
 pub struct Variation {
     pub draft: Draft,

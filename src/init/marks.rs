@@ -117,12 +117,13 @@ impl<'a> Marks<'a> {
             return Ok(formats);
         }
         self.refuse_shared_goldens(&formats)?;
-        // A command is for some tests that can take one.
-        let takes_commands = formats
-            .values()
-            .any(|format| [Format::PLAIN, Format::STRICT].contains(format));
-        if wants_inputs && !takes_commands && (formats.is_empty() || !hints.commands.is_empty()) {
-            let inputs = self.plain_inputs(&formats, hints)?;
+        let count = |format| formats.values().filter(|it| **it == format).count();
+        if wants_inputs
+            && count(Format::PLAIN) == 0
+            && (formats.is_empty() || !hints.commands.is_empty())
+        {
+            // The command may as well be meant for the tests that have directives.
+            let inputs = self.plain_inputs(&formats, hints, count(Format::STRICT))?;
             formats.extend(inputs.into_iter().map(|file| (file, Format::PLAIN)));
         }
         Ok(formats)
@@ -187,16 +188,25 @@ impl<'a> Marks<'a> {
             .into_group_map()
             .into_values()
             .map(|kinds| kinds.into_iter().sorted().dedup().collect_vec());
-        match kinds.filter(|kinds| kinds.len() > 1).min() {
-            Some(kinds) => bail!(which_kind(
+        let counts = kinds
+            .counts()
+            .into_iter()
+            .map(|(kinds, count)| (count, kinds));
+        match counts.max().filter(|(_, kinds)| kinds.len() > 1) {
+            Some((_, kinds)) => bail!(which_kind(
                 kinds.into_iter().map(|kind| format!("the .{kind} files"))
             )),
             None => Ok(()),
         }
     }
 
-    /// The commonest kind of file. The sources of the compiler itself may outnumber its tests.
-    fn plain_inputs(&self, formats: &Formats, hints: &Hints) -> Result<Vec<&'a Path>> {
+    /// The commonest kind of file, if it outnumbers the `rivals`.
+    fn plain_inputs(
+        &self,
+        formats: &Formats,
+        hints: &Hints,
+        rivals: usize,
+    ) -> Result<Vec<&'a Path>> {
         let taken: HashSet<_> = formats
             .keys()
             .map(|file| (parent(file), extension(file)))
@@ -225,7 +235,7 @@ impl<'a> Marks<'a> {
         let most = kinds.values().map(Vec::len).max().unwrap_or(0);
         let mut rivals = kinds
             .into_iter()
-            .filter(|(_, files)| 4 * files.len() > 3 * most)
+            .filter(|(_, files)| most > rivals && 4 * files.len() > 3 * most)
             .sorted()
             .collect_vec();
         if rivals.len() > 1 {

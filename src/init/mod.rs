@@ -23,6 +23,7 @@ use survey::Tree;
 
 use crate::edit::{create_file, replace_file};
 use crate::exec::Workspace;
+use crate::formats::Format;
 use crate::run::Scheduler;
 use crate::suite::{
     FILE_NAME, Options, Origin, Planner, Purpose, Test, Wanted, check_programs, discover,
@@ -51,7 +52,21 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
         groups.push(Group::empty());
     }
     for group in &groups {
-        section::add(&mut new, &marks, group, hints, &mut scheduler)?;
+        // Beside plain inputs, the commands are for those and for tests in their language.
+        let mut plain = groups
+            .iter()
+            .filter(|it| it.format == Format::PLAIN)
+            .peekable();
+        let takes_commands =
+            plain.peek().is_none() || plain.any(|it| it.extensions == group.extensions);
+        let commands = if takes_commands { hints.commands } else { &[] };
+        section::add(
+            &mut new,
+            &marks,
+            group,
+            &Hints { commands, ..*hints },
+            &mut scheduler,
+        )?;
     }
     review(&tree, &mut new)?;
 

@@ -5,15 +5,15 @@ use itertools::Itertools;
 
 use super::survey::Tree;
 use super::trial::{Results, TEST_TIME, Trial, Tried, can_run};
-use crate::formats::{Draft, Format, Guesses, StarterKey, Value};
+use crate::formats::{Draft, Format, Guesses, StarterKey, Symptoms, Value};
 use crate::outcome::Status;
 use crate::run::Scheduler;
 use crate::text::counted;
 
 /// This many tests show what is wrong with all of them. Only then are more run.
-const FIRST_TESTS: usize = 24;
-/// A variation is first tried on this many of the tests that fail.
-const RETRIED_TESTS: usize = 48;
+const FIRST_TESTS: usize = 12;
+/// A variation is first tried on this many of the tests that fail in each way.
+const RETRIED_TESTS: usize = 24;
 const SHOWN_FAILURES: usize = 3;
 
 /// The draft that passes most tests, with notes on the trial. Of equal ones, it is the first.
@@ -64,19 +64,25 @@ pub fn best(
         .rev()
         .max_by_key(score)
         .expect("one draft can run");
-    if proofs(best.results.values()) > 0
-        && !format.variations(&best.draft, best.guesses, &[]).is_empty()
-    {
+    let may_vary = !format
+        .variations(&best.draft, best.guesses, &Symptoms::default())
+        .is_empty();
+    if may_vary && best.count(Status::Pass) > 0 {
         best.results.extend(trial.run(&best.draft, rest)?);
         best.improve(&mut trial)?;
     }
-    let notes = best.notes();
+    let mut notes = best.notes();
+    notes.extend(
+        trial
+            .is_out_of_time()
+            .then(|| "the time for trying ran out, so other settings may pass more".to_owned()),
+    );
     best.draft.0.extend(notes.into_iter().map(StarterKey::note));
     Ok(best.draft)
 }
 
 fn proofs<'r>(results: impl Iterator<Item = &'r Tried>) -> usize {
-    results.filter(|tried| tried.is_proof).count()
+    results.filter(|tried| tried.is_proof()).count()
 }
 
 struct Proof<'a> {
@@ -101,47 +107,47 @@ impl Proof<'_> {
 
     /// Returns whether there was one that makes more tests pass.
     fn take_a_variation(&mut self, trial: &mut Trial) -> Result<bool> {
-        let in_time = || {
-            self.results
-                .iter()
-                .filter(|(_, tried)| tried.outcome.status != Status::Timeout)
-        };
-        let has_proof = proofs(self.results.values()) > 0;
-        // While no test expects anything, those that pass prove as little as the others.
-        let is_open = |tried: &Tried| !has_proof || tried.outcome.status.needs_attention();
-        let open = in_time()
-            .filter(|(_, tried)| is_open(tried))
-            .map(|(place, _)| *place)
-            .take(RETRIED_TESTS)
-            .collect_vec();
-        let others = in_time()
-            .map(|(place, _)| *place)
-            .filter(|place| !open.contains(place))
-            .collect_vec();
-        // A program that never exits as it should is broken.
-        let exits = self
-            .results
-            .values()
-            .filter_map(|tried| tried.exit)
-            .filter(|_| has_proof)
-            .sorted()
-            .dedup()
-            .collect_vec();
         let is_unsure = self
             .draft
             .0
             .iter()
             .any(|key| matches!(key.value, Value::Unsure(_)));
-        if open.is_empty()
-            || self
-                .results
-                .values()
-                .all(|tried| tried.outcome.status <= Status::Pass)
-                && !is_unsure
-        {
-            return Ok(false);
-        }
-        for variation in self.format.variations(&self.draft, self.guesses, &exits) {
+        let in_time = self
+            .results
+            .iter()
+            .filter(|(_, tried)| tried.outcome.status != Status::Timeout);
+        // While the expected output is unknown, any test may gain.
+        let is_open = |tried: &Tried| {
+            is_unsure || tried.expects_output && tried.outcome.status >= Status::Fail
+        };
+        let open = in_time
+            .clone()
+            .filter(|(_, tried)| is_open(tried))
+            .collect_vec();
+        // A program that never exits as it should is broken.
+        let exits = open
+            .iter()
+            .filter_map(|(_, tried)| tried.exit)
+            .filter(|_| proofs(self.results.values()) > 0);
+        let symptoms = Symptoms {
+            exits: exits.sorted().dedup().collect(),
+            white_space: open.iter().any(|(_, tried)| tried.differs_in_white_space),
+        };
+        // Each way to fail has its share of the retries.
+        let by_symptom = open
+            .iter()
+            .into_group_map_by(|(_, tried)| (tried.exit, tried.differs_in_white_space));
+        let open = by_symptom
+            .values()
+            .flat_map(|alike| alike.iter().take(RETRIED_TESTS))
+            .map(|(place, _)| **place)
+            .sorted()
+            .collect_vec();
+        let others = in_time
+            .map(|(place, _)| *place)
+            .filter(|place| !open.contains(place))
+            .collect_vec();
+        for variation in self.format.variations(&self.draft, self.guesses, &symptoms) {
             if variation.draft == self.draft {
                 continue;
             }

@@ -28,14 +28,7 @@ pub fn add(
     scheduler: &mut Scheduler,
 ) -> Result<()> {
     let (tree, convention) = (marks.tree, marks.convention(group));
-    // One program cannot serve several suites.
-    let binary = hints.options.binary.as_deref();
-    let guesses = Guesses {
-        given_program: binary
-            .filter(|_| new.names.is_empty())
-            .map(|binary| programs::word(tree, binary)),
-        ..guesses(tree, group, &convention, hints)
-    };
+    let guesses = guesses(tree, group, &convention, hints);
     let by_sign = group.sign.and_then(|sign| {
         marks
             .presets
@@ -64,6 +57,10 @@ pub fn add(
     let candidates = presets
         .cartesian_product(commands)
         .map(|(preset, given_command)| {
+            // One program cannot serve several suites, unless a preset knows how.
+            let is_served =
+                new.names.is_empty() || preset.is_some_and(|preset| has_layout(&preset));
+            let binary = hints.options.binary.as_deref().filter(|_| is_served);
             let interpreter = group
                 .extensions
                 .iter()
@@ -87,6 +84,7 @@ pub fn add(
                 .unwrap_or(interpreter);
             let guesses = Guesses {
                 preset,
+                given_program: binary.map(|binary| programs::word(tree, binary)),
                 given_command,
                 named_program: programs::named(tree, &names),
                 ..guesses.clone()
@@ -208,7 +206,18 @@ fn files(tree: &Tree, group: &Group, preset: Option<&Preset>) -> Vec<StarterKey>
         globset::escape(&name_of(&relative(&group.root, path))) + below
     };
     if !group.excluded.is_empty() {
-        let globs = yaml_list(&group.excluded.iter().map(glob).collect_vec());
+        let of_preset = preset
+            .iter()
+            .flat_map(|preset| &preset.keys.common.exclude)
+            .flat_map(|globs| globs.iter());
+        let globs = yaml_list(
+            &group
+                .excluded
+                .iter()
+                .map(glob)
+                .chain(of_preset.map(ToString::to_string))
+                .collect_vec(),
+        );
         keys.push(
             Value::Known(globs).named("exclude", "these show no sign of being tests of this suite"),
         );

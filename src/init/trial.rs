@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use itertools::Itertools;
 use tempfile::TempDir;
 
@@ -23,14 +24,21 @@ const MOST_TESTS: usize = 500;
 /// The time limits for a test, for one draft, and for all drafts of a suite.
 pub const TEST_TIME: Duration = Duration::from_secs(5);
 const DRAFT_TIME: Duration = Duration::from_secs(10);
-const SUITE_TIME: Duration = Duration::from_secs(40);
+const SUITE_TIME: Duration = Duration::from_secs(60);
 
 pub struct Tried {
     pub outcome: Outcome,
-    /// It passed, and a program that does nothing would not have.
-    pub is_proof: bool,
-    /// The status by which it failed, if that is an ordinary one and it expects some output.
+    /// A program that prints nothing cannot pass it.
+    pub expects_output: bool,
+    /// The status by which it failed, if that is an ordinary one.
     pub exit: Option<i32>,
+    pub differs_in_white_space: bool,
+}
+
+impl Tried {
+    pub fn is_proof(&self) -> bool {
+        self.expects_output && self.outcome.status == Status::Pass
+    }
 }
 
 /// By the place of each test in the sample.
@@ -92,11 +100,15 @@ impl<'a> Trial<'a> {
         })
     }
 
+    pub fn is_out_of_time(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
     /// Runs as many of these tests of the sample as there is time for.
     pub fn run(&mut self, draft: &Draft, places: &[usize]) -> Result<Results> {
         let mut results = Results::new();
         let deadline = self.deadline.min(Instant::now() + DRAFT_TIME);
-        if Instant::now() >= deadline {
+        if self.is_out_of_time() || places.is_empty() {
             return Ok(results);
         }
         let config = config_of(draft, &self.home)?;
@@ -121,8 +133,11 @@ impl<'a> Trial<'a> {
                     test: test.name.clone(),
                     ..outcome_of(&plan, &verdict, &config.base)
                 },
-                is_proof: verdict.status == Status::Pass && expects_output(&plan),
-                exit: exit.filter(|_| expects_output(&plan)),
+                expects_output: expects_output(&plan),
+                exit,
+                differs_in_white_space: verdict
+                    .all_failures()
+                    .any(|failure| differs_in_white_space(&failure.cause)),
             })
         };
         self.scheduler
@@ -137,6 +152,10 @@ impl<'a> Trial<'a> {
             })?;
         Ok(results)
     }
+}
+
+fn differs_in_white_space(cause: &Cause) -> bool {
+    matches!(cause, Cause::Text(texts) if texts.expected.fields().flatten().eq(texts.actual.fields().flatten()))
 }
 
 fn expects_output(plan: &Plan) -> bool {

@@ -19,7 +19,7 @@ use crate::formats::front_end::FrontEnd;
 use crate::formats::keys::Keys;
 use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
-use crate::formats::starter::{Draft, Guesses, StarterKey, Variation};
+use crate::formats::starter::{Draft, Guesses, StarterKey, Symptoms, Variation};
 use crate::formats::test_file::TestFile;
 use crate::formats::traits::{Traits, Unmarked};
 use crate::keys::{KeyGroup, switched_on};
@@ -145,9 +145,9 @@ impl FrontEnd for Recipe {
         starter::keys(self.0, guesses)
     }
 
-    fn variations(&self, draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variation> {
+    fn variations(&self, draft: &Draft, guesses: &Guesses, symptoms: &Symptoms) -> Vec<Variation> {
         match self.0 {
-            Style::Golden => variations::variations(draft, guesses, exits),
+            Style::Golden => variations::variations(draft, guesses, symptoms),
             Style::Directives | Style::Expects => Vec::new(),
         }
     }

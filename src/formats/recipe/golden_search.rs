@@ -199,6 +199,13 @@ impl<'f> Index<'f> {
             for (name, folder) in names.cartesian_product(test.ancestors().skip(1).take(2)) {
                 index.by_name.entry((folder, name)).or_default().push(test);
             }
+            // `expected.txt` is no test, but `input.txt` may be.
+            let role = test
+                .file_name()
+                .and_then(|name| Role::of_words(name.to_str()?));
+            if role.is_some_and(|role| role != Role::Stdin) {
+                continue;
+            }
             index
                 .by_kind
                 .entry(parent(test))

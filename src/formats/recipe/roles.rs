@@ -45,10 +45,16 @@ impl Role {
                 .iter()
                 .position(|(_, words)| words.split(' ').any(|it| it == word))
         };
+        // `in2` is a second input.
         let words = text
             .split(SEPARATORS)
             .filter(|word| !NEUTRAL.contains(word));
-        Some(WORDS[words.map(place).min()??].0)
+        Some(
+            WORDS[words
+                .map(|word| place(word.trim_end_matches(char::is_numeric)))
+                .min()??]
+            .0,
+        )
     }
 
     /// The role that a file has, whichever test it may belong to.

@@ -22,6 +22,8 @@ struct Meaning {
     means: Option<String>,
     effects: Option<String>,
     trust: Option<Trust>,
+    #[serde(default)]
+    setup: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -100,7 +102,29 @@ pub struct Comments(Vec<Comment>);
 struct Comment {
     spelling: Option<Spelling>,
     /// The presets that have a rule for it.
-    presets: Vec<&'static str>,
+    presets: Vec<(&'static str, Evidence)>,
+}
+
+/// What it shows that a preset's rule takes a line.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Evidence {
+    /// The rule refuses it, and may fit anything.
+    None,
+    InOwnLanguage,
+    /// The rule expects some output.
+    InAnyLanguage,
+}
+
+impl Evidence {
+    fn of(rule: &Rule) -> Evidence {
+        if rule.stdout.is_some() || rule.stderr.is_some() || rule.message.is_some() {
+            Evidence::InAnyLanguage
+        } else if rule.refuse.is_none() {
+            Evidence::InOwnLanguage
+        } else {
+            Evidence::None
+        }
+    }
 }
 
 pub fn rules_of(preset: &Preset) -> &[Rule] {
@@ -109,7 +133,7 @@ pub fn rules_of(preset: &Preset) -> &[Rule] {
 
 impl Comments {
     pub fn read(source: &Source, presets: &[Preset]) -> Comments {
-        let comment = |line: &[u8]| {
+        let comment = |(number, line): (usize, &[u8])| {
             let spelling = MEANINGS
                 .iter()
                 .position(|(regex, _)| regex.is_match(line))
@@ -123,22 +147,23 @@ impl Comments {
                         word,
                     })
                 });
-            let takes = |preset: &&Preset| {
-                rules_of(preset)
+            let taking = |preset: &Preset| {
+                let mut rules = rules_of(preset)
                     .iter()
-                    .any(|rule| rule.pattern.value.is_match(line))
+                    .filter(|rule| number == 0 || !rule.first_line);
+                Some((
+                    preset.name,
+                    Evidence::of(rules.find(|rule| rule.pattern.value.is_match(line))?),
+                ))
             };
-            let presets = presets
-                .iter()
-                .filter(takes)
-                .map(|preset| preset.name)
-                .collect_vec();
+            let presets = presets.iter().filter_map(taking).collect_vec();
             (spelling.is_some() || !presets.is_empty()).then_some(Comment { spelling, presets })
         };
         Comments(
             source
                 .lines()
-                .filter(|line| line.find_byteset("/#-;%*").is_some())
+                .enumerate()
+                .filter(|(_, line)| line.find_byteset("/#-;%*").is_some())
                 .filter_map(comment)
                 .collect(),
         )
@@ -146,20 +171,19 @@ impl Comments {
 
     /// Whether they show the file to be a test.
     pub fn mark(&self, file: &Path, presets: &[Preset]) -> bool {
-        let is_own = |name: &&str| {
-            presets
-                .iter()
-                .any(|preset| preset.name == *name && preset.includes(file))
+        let is_own = |preset: &Preset| {
+            preset.includes(file) && self.taken_by(preset, Evidence::InOwnLanguage) > 0
         };
-        self.0.iter().any(|it| {
-            it.spelling.as_ref().is_some_and(Spelling::is_trusted) || it.presets.iter().any(is_own)
-        })
-    }
-
-    fn taken_by(&self, preset: &Preset) -> usize {
         self.0
             .iter()
-            .filter(|it| it.presets.contains(&preset.name))
+            .filter_map(|it| it.spelling.as_ref())
+            .any(Spelling::is_trusted)
+            || presets.iter().any(is_own)
+    }
+
+    fn taken_by(&self, preset: &Preset, least: Evidence) -> usize {
+        let all = self.0.iter().flat_map(|it| &it.presets);
+        all.filter(|&&(name, evidence)| name == preset.name && evidence >= least)
             .count()
     }
 }
@@ -186,15 +210,24 @@ impl<'p> Convention<'p> {
             .map(|(_, lines)| lines)
             .sum::<usize>();
         let candidate = |preset: &'p Preset| {
+            let is_own = tests.iter().any(|(test, ..)| preset.includes(test));
+            let least = if is_own {
+                Evidence::InOwnLanguage
+            } else {
+                Evidence::InAnyLanguage
+            };
             let counts = tests
                 .iter()
-                .map(|(_, comments, _)| comments.taken_by(preset))
+                .map(|(_, comments, _)| comments.taken_by(preset, least))
                 .filter(|&lines| lines > 0)
                 .collect_vec();
             let lines = counts.iter().sum::<usize>();
-            let is_own = tests.iter().any(|(test, ..)| preset.includes(test));
-            // A preset for another language must explain more.
-            let is_better = lines > rival || is_own && lines == rival;
+            // A preset for another language must explain clearly more.
+            let is_better = if is_own {
+                lines >= rival
+            } else {
+                lines > rival + rival / 20
+            };
             (is_better && is_many(counts.len(), tests)).then_some((preset, lines))
         };
         match presets
@@ -222,15 +255,12 @@ fn is_many(count: usize, tests: &[Commented]) -> bool {
 fn spellings(tests: &[Commented], preset: Option<&str>) -> Vec<(Spelling, usize)> {
     let mut found = Vec::new();
     for (test, comments, has_golden) in tests {
-        let left = comments
-            .0
-            .iter()
-            .filter(|it| preset.is_none_or(|name| !it.presets.contains(&name)));
-        // Beside a golden file, only a comment on how to run the test can add anything.
-        let is_about_running = |it: &Spelling| it.meaning().trust == Some(Trust::Capitals);
+        let left = comments.0.iter().filter(|it| {
+            preset.is_none_or(|name| it.presets.iter().all(|(taker, _)| *taker != name))
+        });
         let spellings = left
             .filter_map(|it| it.spelling.as_ref())
-            .filter(|it| !has_golden || is_about_running(it));
+            .filter(|it| !has_golden || it.meaning().setup);
         found.extend(spellings.map(|spelling| (spelling, *test)));
     }
     let counts = |(spelling, files): &(&Spelling, Vec<&Path>)| {

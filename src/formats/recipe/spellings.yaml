@@ -6,6 +6,7 @@
 #   effects  the rest of the rule that `init` writes
 #   trust    `always`: one such comment is no prose. `capitals`: nor is one in upper case.
 #            Otherwise the word counts only when many tests have it.
+#   setup    It says how to run the test, so it also counts in a test that has a golden file.
 - word: 'expect(?:ed|s)?(?:[ _-](?:output|stdout))?:'
   value: ' ?(.*?)'
   means: a line of output
@@ -20,6 +21,7 @@
   value: '\s*(\d+)\s*'
   means: the exit status
   effects: 'exit: $1'
+  setup: true
   trust: always
 - word: 'expect(?:ed|s)?[ _-](?:[a-z]+[ _-]){0,2}error:'
   value: '\s*(.*?)'
@@ -53,21 +55,25 @@
   value: '\s*(\d+)\s*'
   means: the exit status
   effects: 'exit: $1'
+  setup: true
   trust: capitals
 - word: '(?:args|flags|options):'
   value: '(.*?)'
   means: arguments
   effects: 'args: $1'
+  setup: true
   trust: capitals
 - word: '(?:stdin|input):'
   value: ' ?(.*?)'
   means: a line of input
   effects: 'stdin: $1'
+  setup: true
   trust: capitals
 - word: 'skip:'
   value: '\s*(.+?)'
   means: a reason to skip the test
   effects: 'skip: $1'
+  setup: true
   trust: capitals
 - word: 'nontest|not a test'
   value: '\s*'
@@ -76,5 +82,8 @@
   trust: always
 # These state something that cannot be guessed, so they have no effects.
 - { word: 'expect(?:ed|s)?(?:[_-][a-z]+)+:?', value: '(?:\s.*)?', trust: always }
-- { word: '(?:check(?:-[a-z]+)?|cmd|out):', value: '.*', trust: capitals }
+- { word: '~[|^]*\s*(?:error|warn)|\{ dg-[a-z-]+', value: '.*', trust: always }
+- { word: '\[line', value: ' \d+\] [Ee]rror.*', trust: always }
+- { word: 'check(?:-[a-z]+)?:|error', value: '(?:\s.*)?', trust: capitals }
+- { word: '(?:cmd|out):', value: '.*', trust: capitals, setup: true }
 - { word: '(?:expect[a-z]*|should)(?: [a-z]+){0,2}:?', value: '(?:\s.*)?' }

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::starter_files::{KEYS, unknown_patterns};
-use crate::formats::starter::{Draft, Guesses, Value, Variation};
+use crate::formats::starter::{Draft, Guesses, Symptoms, Value, Variation};
 
 /// The ways to name the test in a command. Programs print the name as they were given it.
 const NAMES: [&str; 3] = ["%s", "%{name}", "%{path}"];
 const WHITESPACE: [&str; 3] = ["trim", "collapse", "ignore"];
 const MERGE: &str = " 2>&1";
 
-/// Those that check less come last. `exits` are the statuses of tests that failed by theirs.
-pub fn variations(draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variation> {
+/// Those that check less come last.
+pub fn variations(draft: &Draft, guesses: &Guesses, symptoms: &Symptoms) -> Vec<Variation> {
     let mut all = Vec::new();
     for pattern in unknown_patterns(guesses).into_iter().filter(|pattern| {
         KEYS.iter()
@@ -38,8 +38,12 @@ pub fn variations(draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variat
                     .join(" "),
             )
         };
+        let in_own_folder = match guesses.preset {
+            Some(_) => naming("%{name}").with(Value::quoted("%S").named("cwd", "")),
+            None => naming("%{name}").without("cwd"),
+        };
         all.push(Variation::new(
-            naming("%{name}").without("cwd"),
+            in_own_folder,
             "the program gets the test's file name",
         ));
         // The project's folder, the suite's, and those between them.
@@ -90,7 +94,7 @@ pub fn variations(draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variat
         ));
         // With standard error compared, a failure that is no part of the test still shows.
         let known: Vec<i32> = draft.get("exit").unwrap_or_default();
-        for exit in exits.iter().filter(|exit| !known.contains(exit)) {
+        for exit in symptoms.exits.iter().filter(|exit| !known.contains(exit)) {
             let list = known.iter().chain([&0, exit]).sorted().dedup().join(", ");
             let changed = merged.with(Value::Known(format!("[{list}]")).named("exit", ""));
             all.push(
@@ -105,7 +109,10 @@ pub fn variations(draft: &Draft, guesses: &Guesses, exits: &[i32]) -> Vec<Variat
     let current = WHITESPACE
         .iter()
         .position(|rule| draft.text("whitespace").as_deref() == Some(rule));
-    for rule in &WHITESPACE[current.map_or(0, |at| at + 1)..] {
+    for rule in WHITESPACE[current.map_or(0, |at| at + 1)..]
+        .iter()
+        .filter(|_| symptoms.white_space)
+    {
         let changed = draft.with(Value::text(rule).named("whitespace", ""));
         all.push(
             Variation::new(

@@ -3,7 +3,7 @@
 use super::{changes_nothing, with_test};
 use crate::support::Project;
 
-fn holding(files: &[(&str, &str)]) -> Project {
+pub fn holding(files: &[(&str, &str)]) -> Project {
     let project = Project::new("");
     for (name, text) in files {
         project.write(name, text);
@@ -12,22 +12,18 @@ fn holding(files: &[(&str, &str)]) -> Project {
 }
 
 #[track_caller]
-fn all_pass(project: &Project, tests: &[&str]) {
+pub fn all_pass(project: &Project, tests: &[&str]) {
     let expected: Vec<_> = tests.iter().map(|test| (*test, "pass")).collect();
     project.run("4").gives(&expected);
 }
 
 #[test]
-fn it_overwrites_nothing_and_needs_tests() {
+fn it_overwrites_nothing() {
     let project = with_test("# mine\n", "t.sh", "# EXIT: 0\n");
     changes_nothing(&project, "init")
         .exits(2)
         .says("exists already");
-    let empty = with_test("", "README.md", "RUN: make\n");
-    changes_nothing(&empty, "init")
-        .exits(2)
-        .says("nothing that looks like a test");
-    changes_nothing(&empty, "init nowhere")
+    changes_nothing(&project, "init nowhere")
         .exits(2)
         .says("is no folder");
 }
@@ -145,4 +141,17 @@ fn a_backlog_of_typos_is_pointed_out_and_stops_no_test() {
     project.regress("init").exits(0).says("`typos: warn`");
     all_pass(&project, &["a.sh"]);
     project.regress("lint").exits(1);
+}
+
+#[test]
+fn an_empty_project_gets_a_suite_in_which_a_test_must_expect_something() {
+    let project = holding(&[("README.md", "RUN: make\n"), ("src/main.c", "")]);
+    project
+        .regress("init --binary sh")
+        .exits(0)
+        .says("regress add");
+    project.write("tests/a.calc", "echo 3\n");
+    project.run("").gives(&[("tests/a.calc", "error")]);
+    project.write("tests/a.calc", "# EXPECT: 3\necho 3\n");
+    all_pass(&project, &["tests/a.calc"]);
 }
