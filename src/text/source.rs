@@ -97,7 +97,8 @@ impl Source {
     /// Without their endings.
     pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
         let lines = self.text.lines_with_terminator();
-        lines.map(|line| line.trim_end_with(|c| c == '\n' || c == '\r'))
+        // Trimming alone gives an empty line no place in the text, which `span_of` needs.
+        lines.map(|line| &line[..line.trim_end_with(|c| c == '\n' || c == '\r').len()])
     }
 
     /// A problem with the file as a whole.
