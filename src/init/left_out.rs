@@ -8,18 +8,14 @@ use itertools::Itertools;
 
 use super::survey::{Tree, is_in_test_folder, may_be_test};
 use crate::formats::{Role, such_as};
-use crate::paths::{extension, relative};
-use crate::suite::{Found, Planner};
+use crate::paths::extension;
+use crate::suite::{Planner, Test, is_test};
 
 const MOST_KINDS: usize = 5;
 
-pub fn notes(tree: &Tree, planner: &Planner, found: &Found) -> Vec<String> {
+pub fn notes(tree: &Tree, planner: &Planner, tests: &[Test]) -> Vec<String> {
     let config = planner.config;
-    let of_tests = found
-        .tests
-        .iter()
-        .chain(&found.unlisted)
-        .flat_map(|test| planner.files_of(test));
+    let of_tests = tests.iter().flat_map(|test| planner.files_of(test));
     let read: HashSet<PathBuf> = of_tests
         .chain(config.suites.iter().filter_map(|suite| suite.list.clone()))
         .collect();
@@ -36,11 +32,9 @@ pub fn notes(tree: &Tree, planner: &Planner, found: &Found) -> Vec<String> {
     let files = tree.files.iter().map(PathBuf::as_path).filter(is_left_out);
     let (orphans, others): (Vec<_>, Vec<_>) =
         files.partition(|file| Role::of_file(file).is_some_and(Role::is_expectation));
-    let unlisted = found
-        .unlisted
-        .iter()
-        .map(|test| relative(tree.folder, &test.path(config)))
-        .collect_vec();
+    let (included, others): (Vec<_>, Vec<_>) = others
+        .into_iter()
+        .partition(|file| is_test(config, &tree.folder.join(file)));
 
     let mut notes = Vec::new();
     let mut note = |noun: &str, files: &[&Path], reason: &str| {
@@ -48,11 +42,7 @@ pub fn notes(tree: &Tree, planner: &Planner, found: &Found) -> Vec<String> {
             (!files.is_empty()).then(|| format!("left out {}: {reason}", such_as(noun, files))),
         );
     };
-    note(
-        "test",
-        &unlisted.iter().map(PathBuf::as_path).collect_vec(),
-        "not in the list",
-    );
+    note("file", &included, "a list or a rule leaves them out");
     note(
         "file",
         &orphans,

@@ -105,7 +105,8 @@ fn review(tree: &Tree, new: &mut NewConfig) -> Result<()> {
             error.message
         );
     }
-    new.found.extend(left_out::notes(tree, &planner, &found));
+    new.found
+        .extend(left_out::notes(tree, &planner, &found.tests));
     Ok(())
 }
 

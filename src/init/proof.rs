@@ -56,7 +56,11 @@ pub fn best(
             results,
         };
         proof.improve(&mut trial)?;
+        let passes_all = proof.count(Status::Pass) == first_tests.len();
         tried.push(proof);
+        if passes_all {
+            break;
+        }
     }
     let score = |proof: &Proof| (proofs(proof.results.values()), proof.count(Status::Pass));
     let mut best = tried

@@ -23,7 +23,7 @@ use crate::suite::{Config, Options, Planner, Test, Wanted, check_programs, disco
 const MOST_TESTS: usize = 500;
 /// The time limits for a test, for one draft, and for all drafts of a suite.
 pub const TEST_TIME: Duration = Duration::from_secs(5);
-const DRAFT_TIME: Duration = Duration::from_secs(10);
+const DRAFT_TIME: Duration = Duration::from_secs(20);
 const SUITE_TIME: Duration = Duration::from_secs(60);
 
 pub struct Tried {

@@ -59,7 +59,13 @@ impl GoldenSearch {
                 .copied()
                 .filter(move |file| Role::of_file(file) == role)
         };
-        search.attach(&files, with_role(None).filter(|file| may_be_test(file)));
+        // `a.in.notes` is named after `a.in`, and not the other way round.
+        let all_inputs: HashSet<&Path> = with_role(Some(Role::Stdin)).collect();
+        let is_named_after_input = |file: &Path| all_inputs.contains(&*file.with_extension(""));
+        search.attach(
+            &files,
+            with_role(None).filter(|file| may_be_test(file) && !is_named_after_input(file)),
+        );
 
         // `a.in` is itself the test, unless most files like it are the input of another.
         let mut inputs = with_role(Some(Role::Stdin))

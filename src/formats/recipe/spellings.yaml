@@ -85,5 +85,6 @@
 - { word: '~[|^]*\s*(?:error|warn)|\{ dg-[a-z-]+', value: '.*', trust: always }
 - { word: '\[line', value: ' \d+\] [Ee]rror.*', trust: always }
 - { word: 'check(?:-[a-z]+)?:|error', value: '(?:\s.*)?', trust: capitals }
-- { word: '(?:cmd|out):', value: '.*', trust: capitals, setup: true }
+- { word: 'cmd:', value: '.*', trust: capitals, setup: true }
+- { word: 'out:', value: '.*', setup: true }
 - { word: '(?:expect[a-z]*|should)(?: [a-z]+){0,2}:?', value: '(?:\s.*)?' }

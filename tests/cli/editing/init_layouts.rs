@@ -132,10 +132,7 @@ fn the_sample_shows_how_to_call_the_program_and_compare_its_output() {
         ("t/@-error.x", "echo bad; exit 2"),
         ("t/@-error.ok", "bad\n"),
     ]);
-    project
-        .regress("init --run 'sh %s 2>&1'")
-        .exits(0)
-        .says("9 pass");
+    project.regress(INIT).exits(0).says("9 pass");
     let config = project.read("levels.yaml");
     for line in [
         "run: sh %{path} 2>&1",
