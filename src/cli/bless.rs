@@ -1,6 +1,4 @@
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use console::{Key, Term, style};

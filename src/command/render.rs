@@ -1,9 +1,7 @@
 //! Parsed commands as text that bash reads back unchanged.
 
 use std::ffi::OsStr;
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 
 use itertools::Itertools;

@@ -1,6 +1,5 @@
 //! One invocation, from its request to its summary.
 
-use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -9,7 +8,6 @@ use anyhow::{Result, bail};
 
 use super::batch::Batch;
 use super::choose::seconds_in_reports;
-use super::delegated::hand_to_lit;
 use super::recording::Recording;
 use super::request::Request;
 use super::resume::{Fingerprint, library_path};
@@ -20,7 +18,6 @@ use crate::exec::interrupt::Interrupted;
 use crate::formats::Keys;
 use crate::paths::anchored;
 use crate::report::Outputs;
-use crate::report::merge::identity;
 use crate::run::{Runner, Scheduler};
 use crate::suite::{
     Config, Origin, Planner, Purpose, Shard, Suite, check_effects, check_programs, is_test,
@@ -86,10 +83,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     chosen.leave_out(&config, &carried);
     chosen.put_in_order(&planner, &request.changed);
 
-    let mut handed = hand_to_lit(&config, &wanted, request.shard, request.target.jobs)?;
-    let done: HashSet<_> = carried.iter().map(identity).collect();
-    handed.retain(|outcome| !done.contains(&identity(outcome)));
-    let tests = chosen.tests.len() + carried.len() + handed.len();
+    let tests = chosen.tests.len() + carried.len();
     if tests == 0 && !chosen.may_be_empty {
         bail!("{}", chosen.why_empty);
     }
@@ -116,9 +110,7 @@ pub fn run(request: &Request) -> Result<Ended> {
             .iter()
             .try_for_each(|outcome| summary.record(outcome, &mut reports))?;
         let mut all = Both(&mut recording, &mut reports);
-        handed
-            .iter()
-            .try_for_each(|outcome| summary.record(outcome, &mut all))?;
+
         let batch = Batch {
             planner: &planner,
             runner: &runner,

@@ -5,6 +5,7 @@ mod discover;
 mod document;
 mod effects;
 mod flaws;
+mod from_lit;
 mod inputs;
 mod key_error;
 mod layers;
@@ -23,14 +24,14 @@ pub use discover::{
     Found, Shard, Test, Wanted, discover, is_included, is_test, level_of_folder, list_of,
     visible_files,
 };
-pub use document::Document;
+pub use document::{Document, SuiteSection};
 pub use effects::{Purpose, check_effects, idle_keys};
 pub use inputs::inputs_of;
 pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
-pub use load::{Origin, load, load_text};
-pub use locate::{FILE_NAME, home_of};
+pub use load::{Origin, load, of_lit_suites};
+pub use locate::{FILE_NAME, home_of, lit_for, refuse_foreign_lit_files};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
 pub use presets::{NAMES as PRESETS, Sign, signs};

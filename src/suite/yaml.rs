@@ -7,7 +7,7 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail};
 use regex::Regex;
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor, {self},
+    self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
 };
 
 use crate::limits::{CONFIG_BYTES, CONFIG_VALUES, NESTING};

@@ -6,9 +6,7 @@ mod order;
 mod task;
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::{Duration, Instant};

@@ -1,8 +1,6 @@
 //! Collecting a stream. Long output goes to an unnamed file, so a flood costs no memory.
 
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::fs::{OFlags, fcntl_setfl};

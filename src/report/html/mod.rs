@@ -3,9 +3,7 @@
 pub mod page;
 mod row;
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 
 use askama::Template;
 

@@ -3,9 +3,7 @@
 mod summary;
 
 use std::fmt::Write as _;
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use console::Style;
 use itertools::Itertools;
