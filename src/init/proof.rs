@@ -48,6 +48,7 @@ pub fn best(
     let (first_tests, rest) = all.split_at(all.len().min(FIRST_TESTS));
     let mut tried = Vec::new();
     for (guesses, draft) in runnable {
+        trial.restart_clock();
         let results = trial.run(draft, first_tests)?;
         let mut proof = Proof {
             format,
@@ -72,6 +73,7 @@ pub fn best(
         .variations(&best.draft, best.guesses, &Symptoms::default())
         .is_empty();
     if may_vary && best.count(Status::Pass) > 0 {
+        trial.restart_clock();
         best.results.extend(trial.run(&best.draft, rest)?);
         best.improve(&mut trial)?;
     }

@@ -21,10 +21,10 @@ use crate::run::{Policy, Progress, Runner, Scheduler};
 use crate::suite::{Config, Options, Planner, Test, Wanted, check_programs, discover, load_text};
 
 const MOST_TESTS: usize = 500;
-/// The time limits for a test, for one draft, and for all drafts of a suite.
+/// The time limits for a test, for one draft, and for a draft with its variations.
 pub const TEST_TIME: Duration = Duration::from_secs(5);
 const DRAFT_TIME: Duration = Duration::from_secs(20);
-const SUITE_TIME: Duration = Duration::from_secs(60);
+const ROUND_TIME: Duration = Duration::from_secs(40);
 
 pub struct Tried {
     pub outcome: Outcome,
@@ -93,11 +93,16 @@ impl<'a> Trial<'a> {
                 &temporary.path().join("tree"),
             )?,
             workspace: Workspace::open(temporary.path(), None)?,
-            deadline: Instant::now() + SUITE_TIME,
+            deadline: Instant::now() + ROUND_TIME,
             sample,
             scheduler,
             _temporary: temporary,
         })
+    }
+
+    /// Each command gets the same time, and so does the rest of the sample.
+    pub fn restart_clock(&mut self) {
+        self.deadline = Instant::now() + ROUND_TIME;
     }
 
     pub fn is_out_of_time(&self) -> bool {
