@@ -185,9 +185,10 @@ impl<'a> RunBuilder<'a> {
             script,
             cwd,
             stdin: None,
-            preparations: 0,
+
             exit: ExitRule::SUCCESS.into(),
             expectations: Vec::new(),
+            against: None,
         }
     }
 
