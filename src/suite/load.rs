@@ -297,7 +297,9 @@ fn build(
 
 /// The configuration that a `levels.yaml` in `home` would give, if it held this text.
 pub fn load_text(text: &str, home: &Path, options: &Options) -> Result<Config> {
-    let config = build(&yaml::parse(text.as_bytes(), FILE_NAME)?, home, options)?;
+    let mut document = yaml::parse(text.as_bytes(), FILE_NAME)?;
+    let descriptions = from_lit::complete(&mut document, home, &mut Vec::new(), options)?;
+    let config = build(&document, descriptions, home, options)?;
     Ok(Config {
         file: Some(home.join(FILE_NAME)),
         ..config

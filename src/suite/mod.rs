@@ -29,7 +29,7 @@ pub use inputs::inputs_of;
 pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
-pub use load::{Origin, load, of_lit_suites};
+pub use load::{Origin, load, load_text, of_lit_suites};
 pub use locate::{FILE_NAME, home_of, lit_for, refuse_foreign_lit_files};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
