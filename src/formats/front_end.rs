@@ -9,7 +9,7 @@ use super::claim::{Claim, Flaw, claims_of_placed_args};
 use super::keys::Keys;
 use super::refusal::Refusal;
 use super::settings::Settings;
-use super::starter::{Guesses, StarterKey};
+use super::starter::{Draft, Guesses, StarterKey, Symptoms, Variation};
 use super::test_file::TestFile;
 use super::traits::Traits;
 use crate::plan::Plan;
@@ -94,4 +94,9 @@ pub trait FrontEnd {
 
     /// The keys that `init` writes for a suite.
     fn starter_keys(&self, guesses: &Guesses) -> Vec<StarterKey>;
+
+    /// What `init` tries when tests fail under those keys.
+    fn variations(&self, _: &Draft, _: &Guesses, _: &Symptoms) -> Vec<Variation> {
+        Vec::new()
+    }
 }
