@@ -174,7 +174,9 @@ class Survey:
             parts = tuple(os.path.relpath(other.source_root, suite.source_root).split(os.sep))
             if parts[0] not in (os.curdir, os.pardir) and parts not in found.configs:
                 foreign.add(parts)
-        changes: list[tuple[int, str, Keys]] = [(len(parts), folder_glob(parts) + "**", {"include": []}) for parts in foreign]
+        changes: list[tuple[int, str, Keys]] = [
+            (len(parts), folder_glob(parts) + "**", {"include": []}) for parts in foreign
+        ]
         for parts, config in found.configs.items():
             parent = found.configs.get(parts[:-1])
             if parts and config is not None and parent is not None and config is not parent:
