@@ -22,6 +22,9 @@ pub struct RunVerdict {
     pub status: Status,
     pub skip: Option<SkipReason>,
     pub failures: Vec<Failure>,
+    /// Of a step that failed: the line that reports a crash, and both ends of standard error.
+    pub crash_sign: Option<Vec<u8>>,
+    pub errors: String,
     /// The commands and their output, when those were asked for.
     pub log: Vec<Excerpt>,
     /// Each step that ran to its end, when those were asked for.

@@ -42,14 +42,13 @@ Runs tests that carry their own expectations: CVC4, lit, <Expects> and golden.
 
 Usage: regress [LEVEL] [PATH]... [OPTIONS]   run levels 0 to LEVEL
        regress COMMAND ...                   `regress COMMAND -h` says more
-
   init     write a levels.yaml for this folder   list     name the tests
   add      make a file into a test               explain  show what would run
   bless    update failing expectations           config   show the settings
   lint     find checks that check nothing        history  list past runs
   levels   re-sort the tests by their times      compare  compare two runs
-  reduce   shrink a failing test                 report   merge and convert reports
-  lit, filecheck: as LLVM's
+  reduce   shrink a failing test                 report   merge JSON reports
+  lit, filecheck: stand in for LLVM's
 
 Options (`regress run -h` has them all):
   -j N            tests at once           --preset NAME  no config: by a preset

@@ -155,7 +155,7 @@ fn replacements(text: &[u8], depth: usize) -> Vec<Cut> {
     items(text, depth).into_iter().flat_map(of_group).collect()
 }
 
-/// Those that stand inside `depth` brackets. A bracket that is never closed opens no group.
+/// Those that stand inside `depth` brackets. A group that is never closed reaches to the end.
 fn items(text: &[u8], depth: usize) -> Vec<Item> {
     let (mut found, mut open, mut inner) = (Vec::new(), Vec::new(), Vec::new());
     let is_word = |byte: &u8| !byte.is_ascii_whitespace() && !b"()[]{}".contains(byte);
@@ -168,7 +168,7 @@ fn items(text: &[u8], depth: usize) -> Vec<Item> {
                 open.push(start);
                 None
             }
-            b')' | b']' | b'}' => open.pop(),
+            b')' | b']' | b'}' => open.pop().or(Some(start)),
             byte => is_word(&byte).then_some(start),
         };
         match item_start.map(|start| start..end) {
@@ -181,5 +181,9 @@ fn items(text: &[u8], depth: usize) -> Vec<Item> {
         }
         start = end;
     }
+    found.extend(open.get(depth).map(|&start| Item {
+        range: start..text.len(),
+        inner,
+    }));
     found
 }

@@ -6,10 +6,11 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use regex::Regex;
 
+use crate::answers::Answers;
 use crate::exec::{Culprit, Exit};
-use crate::failure::{Cause, Failure, Mismatch, Printed};
+use crate::failure::{Cause, Failure, Mismatch};
 use crate::outcome::{Kind, Status};
-use crate::plan::{Plan, RunOptions, Stream};
+use crate::plan::{Plan, RunOptions};
 use crate::text::clipped;
 use crate::verdict::{RunVerdict, Verdict};
 
@@ -24,11 +25,11 @@ pub struct Diagnosis {
 pub(super) fn of_test(plan: &Plan, verdict: &Verdict) -> Option<Diagnosis> {
     let runs = plan.runs.iter().zip(&verdict.runs);
     let of_runs = runs.filter_map(|(run, result)| diagnose(result, &run.options));
-    let no_options = RunOptions::default();
+    let (no_run, no_answers) = Default::default();
     let own = verdict
         .failures
         .iter()
-        .map(|failure| of_failure(failure, &no_options));
+        .map(|failure| of_failure(failure, &no_run, &no_answers));
     own.chain(of_runs).min_by_key(|diagnosis| diagnosis.kind)
 }
 
@@ -37,19 +38,14 @@ pub fn diagnose(result: &RunVerdict, options: &RunOptions) -> Option<Diagnosis> 
         .failures
         .iter()
         .filter(|_| result.status.needs_attention());
-    let mut found = failures.map(|failure| of_failure(failure, options));
+    let mut found = failures.map(|failure| of_failure(failure, result, &options.answers));
     match result.status {
         Status::Flaky => found.next(),
-        _ => found
-            .min_by_key(|diagnosis| diagnosis.kind)
-            .map(|worst| match worst.kind {
-                Kind::Crash => crash(result, options),
-                _ => worst,
-            }),
+        _ => found.min_by_key(|diagnosis| diagnosis.kind),
     }
 }
 
-fn of_failure(failure: &Failure, options: &RunOptions) -> Diagnosis {
+fn of_failure(failure: &Failure, run: &RunVerdict, answers: &Answers) -> Diagnosis {
     let (kind, cause) = match &failure.cause {
         Cause::Exit {
             culprit:
@@ -66,16 +62,17 @@ fn of_failure(failure: &Failure, options: &RunOptions) -> Diagnosis {
             Kind::Output,
             check.difference.as_deref().map(without_numbers),
         ),
-        Cause::CrashSign(_) => (Kind::Crash, None),
-        Cause::Exit { .. } => {
-            let has_sign = |text: &str| options.crash_sign(text.as_bytes()).is_some();
-            let exit = exit_in(failure);
-            match exit.is_some_and(Exit::is_crash) || errors_in(failure).any(has_sign) {
-                true => (Kind::Crash, None),
-                false => (Kind::Exit, complaint(failure)),
-            }
+        Cause::CrashSign(_) => (Kind::Crash, Some(crash(None, run))),
+        // That of the program itself, before any `not`.
+        &(Cause::Exit {
+            culprit: Some(Culprit::Program { exit, .. }),
+            ..
         }
-        Cause::Text(mismatch) => return of_mismatch(mismatch, options),
+        | Cause::Exit { actual: exit, .. }) => match exit.is_crash() || run.crash_sign.is_some() {
+            true => (Kind::Crash, Some(crash(Some(exit), run))),
+            false => (Kind::Exit, complaint(exit, run)),
+        },
+        Cause::Text(mismatch) => return of_mismatch(mismatch, answers),
         Cause::TimeLimit(_) => (Kind::Limit, Some("the time limit".to_owned())),
         Cause::MemoryLimit(_) => (Kind::Limit, Some("the memory limit".to_owned())),
         Cause::OutputLimit(_) => (Kind::Limit, Some("the output limit".to_owned())),
@@ -106,8 +103,8 @@ fn of_failure(failure: &Failure, options: &RunOptions) -> Diagnosis {
     Diagnosis { kind, cause }
 }
 
-fn of_mismatch(mismatch: &Mismatch, options: &RunOptions) -> Diagnosis {
-    let (answers, texts) = (&options.answers, [&mismatch.expected, &mismatch.actual]);
+fn of_mismatch(mismatch: &Mismatch, answers: &Answers) -> Diagnosis {
+    let texts = [&mismatch.expected, &mismatch.actual];
     let [expected, actual] = texts.map(|text| answers.given_in(text));
     let gave_up = || {
         let mut pairs = expected.iter().zip(&actual);
@@ -135,7 +132,7 @@ fn of_mismatch(mismatch: &Mismatch, options: &RunOptions) -> Diagnosis {
 }
 
 /// How the program ended, what it reported, and the top frame of its own code.
-fn crash(result: &RunVerdict, options: &RunOptions) -> Diagnosis {
+fn crash(exit: Option<Exit>, run: &RunVerdict) -> String {
     static FRAME: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^\s*#\d+ 0x[0-9a-f]+ (?:in )?([\w:~<>]+)").expect("it is valid")
     });
@@ -143,66 +140,33 @@ fn crash(result: &RunVerdict, options: &RunOptions) -> Diagnosis {
         Regex::new(r"^(__|_?(pthread_kill|g?signal|raise|abort)$|llvm::(sys::|report_fatal|llvm_unreachable))|SignalHandler")
             .expect("it is valid")
     });
-    let errors = result.failures.iter().flat_map(errors_in).join("\n");
-    let sign = result
-        .failures
-        .iter()
-        .find_map(|failure| match &failure.cause {
-            Cause::CrashSign(line) => Some(&line[..]),
-            _ => None,
-        });
-    let sign = sign.or_else(|| options.crash_sign(errors.as_bytes()));
     let mut frames = FRAME
-        .captures_iter(&errors)
+        .captures_iter(&run.errors)
         .map(|groups| groups[1].to_owned());
     let parts = [
-        result
-            .failures
-            .iter()
-            .find_map(exit_in)
-            .map(|exit| exit.to_string()),
-        sign.map(|line| clipped(without_passing_details(&line.to_str_lossy()).as_bytes(), 0)),
+        exit.map(|exit| exit.to_string()),
+        run.crash_sign
+            .as_ref()
+            .map(|line| clipped(without_passing_details(&line.to_str_lossy()).as_bytes(), 0)),
         frames
             .find(|name| !REPORTS_IT.is_match(name))
             .map(|name| format!("in {name}")),
     ];
-    Diagnosis {
-        kind: Kind::Crash,
-        cause: Some(parts.into_iter().flatten().join("; ")),
-    }
+    parts.into_iter().flatten().join("; ")
 }
 
-fn complaint(failure: &Failure) -> Option<String> {
-    let said = failure
-        .output
+/// With the first line of standard error, or else of the output that was not expected.
+fn complaint(exit: Exit, run: &RunVerdict) -> Option<String> {
+    let unexpected = run
+        .failures
         .iter()
-        .rev()
-        .find_map(|excerpt| excerpt.text.lines().next())?;
-    let said = without_numbers(&without_passing_details(said));
-    Some(format!(
-        "{}; {}",
-        exit_in(failure)?,
-        clipped(said.as_bytes(), 0)
-    ))
-}
-
-/// That of the program itself, before any `not`.
-fn exit_in(failure: &Failure) -> Option<Exit> {
-    match failure.cause {
-        Cause::Exit {
-            culprit: Some(Culprit::Program { exit, .. }),
-            ..
-        }
-        | Cause::Exit { actual: exit, .. } => Some(exit),
-        _ => None,
-    }
-}
-
-fn errors_in(failure: &Failure) -> impl Iterator<Item = &str> {
-    let excerpts = failure.output.iter();
-    excerpts
-        .filter(|it| matches!(it.of, Printed::Stream(Stream::Stderr)))
-        .map(|it| &*it.text)
+        .find_map(|failure| match &failure.cause {
+            Cause::Text(mismatch) => mismatch.actual.get(mismatch.line_start..)?.lines().next(),
+            _ => None,
+        });
+    let said = run.errors.as_bytes().lines().next().or(unexpected)?;
+    let said = without_numbers(&without_passing_details(&said.to_str_lossy()));
+    Some(format!("{exit}; {}", clipped(said.as_bytes(), 0)))
 }
 
 /// Addresses, process and thread numbers, folders, and the place in the test.

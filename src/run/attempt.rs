@@ -15,6 +15,9 @@ use crate::plan::{ExitRule, Expectation, Run, Skip, Step, Stream, TextExpectatio
 use crate::text::excerpt;
 use crate::verdict::{Observed, RunVerdict, SkipReason};
 
+/// Enough to hold the top of a stack trace.
+const KEPT_ERROR_LINES: usize = 100;
+
 pub struct Attempt<'a> {
     commands: Commands<'a>,
     observes: bool,
@@ -168,6 +171,10 @@ impl<'a> Attempt<'a> {
         {
             let (status, cause) = self.commands.cause_of(halt)?;
             return Err(Stop::Failed(status, Box::new(cause.at(None))));
+        }
+        if !failures.is_empty() {
+            self.result.crash_sign = observed.crash_sign.clone();
+            self.result.errors = excerpt(evidence.as_printed(Stream::Stderr), KEPT_ERROR_LINES);
         }
         self.result.failures.extend(failures);
         if self.observes {

@@ -164,7 +164,7 @@ impl Evidence<'_> {
         last.rerun = Some(rerun(self.run, self.step, self.execution, scrubber));
     }
 
-    fn as_printed(&self, stream: Stream) -> &[u8] {
+    pub fn as_printed(&self, stream: Stream) -> &[u8] {
         self.unscrubbed[stream as usize]
             .as_deref()
             .unwrap_or(self.observed.stream(stream))

@@ -11,7 +11,7 @@ use crate::outcome::Status;
 use crate::plan::{
     Against, ExitRule, Expectation, ExpectedText, Reader, Step, Stream, TextExpectation, Whitespace,
 };
-use crate::text::with_lf;
+
 use crate::verdict::SkipReason;
 
 /// Returns the step with its expectations. Where answers are compared, `streams` keep only those.
@@ -59,7 +59,7 @@ pub fn ask(
         (ExitRule::Exactly(exit), None)
     };
     let expected = ExpectedText::Lines {
-        text: with_lf(&theirs).into_owned(),
+        text: bstr::concat(theirs.lines().flat_map(|line| [line, b"\n"])),
         spans: Vec::new(),
         reader: Reader::Inferred,
         open_lines: Vec::new(),

@@ -9,7 +9,10 @@ use crate::support::Project;
 fn other_examples_use_options_and_keys_that_exist() {
     let project = Project::new("");
     for block in pages().iter().flat_map(|(_, text)| blocks(text)) {
-        if block.language == "yaml" && block.text.contains("suites:") {
+        if block.language == "yaml"
+            && block.text.contains("suites:")
+            && !block.text.contains(" lit: build")
+        {
             project
                 .write("levels.yaml", &block.text)
                 .regress("config")

@@ -133,13 +133,13 @@ fn generated_commands_agree_with_bash() {
         project.write(format!("golden/{case}"), output.stdout);
         overrides.push(serde_json::json!({
             "match": format!("{case}/a.txt"),
-            "run": format!("true %s; {}", command.replace('%', "%%")),
+            "run": format!("%{{binary}} %s; {}", command.replace('%', "%%")),
             "exit": output.status.code().unwrap().to_string(),
             "golden": format!("../../golden/{case}"),
         }));
         commands.push(command);
     }
-    let suite = serde_json::json!({ "root": "ours", "include": "*/a.txt", "run": "false", "env": { "LC_ALL": "C.UTF-8" }, "overrides": overrides });
+    let suite = serde_json::json!({ "root": "ours", "include": "*/a.txt", "binary": "true", "run": "false", "env": { "LC_ALL": "C.UTF-8" }, "overrides": overrides });
     project.write(
         "levels.yaml",
         serde_json::json!({ "suites": { "s": suite } }).to_string(),
