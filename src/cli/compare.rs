@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::history;
 use crate::keys::parse_duration;
 use crate::outcome::Kind;
-use crate::paths::name_of;
+use crate::paths::{name_of, real};
 use crate::report::compare::{Threshold, compare, write_html, write_text};
 use crate::report::{create, what_was_tested};
 
@@ -63,6 +63,14 @@ pub fn main(args: Args) -> Result<u8> {
             .retain(|change| change.failure.is_some_and(|kind| args.kind.contains(&kind)));
     }
     if let Some(path) = &args.html {
+        let is_input = [&args.before, &args.after]
+            .iter()
+            .any(|input| real(input) == real(path));
+        ensure!(
+            !is_input,
+            "--html would overwrite the report {}; give the page a name of its own",
+            name_of(path)
+        );
         let mut page = create(path)?;
         let written =
             write_html(&before, &after, &comparison, names, &mut page).and_then(|()| page.flush());

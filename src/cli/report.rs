@@ -37,6 +37,12 @@ pub fn main(args: Args) -> Result<u8> {
     merged
         .outcomes
         .retain(|outcome| outcome.is_among(&args.kind));
+    if merged.outcomes.is_empty() && merged.missing == 0 && !args.kind.is_empty() {
+        merged.notes.push(format!(
+            "no test failed with the kind {}",
+            args.kind.iter().join(" or ")
+        ));
+    }
     let outputs = Outputs::from(args.reporting);
     if let Some(json) = outputs
         .json

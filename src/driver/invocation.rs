@@ -11,7 +11,7 @@ use super::choose::seconds_in_reports;
 use super::recording::Recording;
 use super::request::Request;
 use super::resume::{Fingerprint, library_path};
-use super::tested::tested;
+use super::tested::Stamped;
 use super::{choose, resume, slurm};
 use crate::events::{Event, Report, Summary};
 use crate::exec::Workspace;
@@ -93,8 +93,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     let mut reports = request
         .outputs
         .open(&config.base, config.suites.len() > 1)?;
-    let has_place_for_it = request.outputs.json.is_some() || request.outputs.html.is_some();
-    reports.tested = has_place_for_it.then(|| tested(&planner, &chosen.tests).into());
+
     let resumed = interrupted.map(|earlier| earlier.pass.id);
     recording.start(
         resumed,
@@ -112,7 +111,12 @@ pub fn run(request: &Request) -> Result<Ended> {
         carried
             .iter()
             .try_for_each(|outcome| summary.record(outcome, &mut reports))?;
-        let mut all = Both(&mut recording, &mut reports);
+        let mut all = Stamped {
+            report: Both(&mut recording, &mut reports),
+            planner: &planner,
+            tests: &chosen.tests,
+            is_due: request.outputs.json.is_some() || request.outputs.html.is_some(),
+        };
 
         let batch = Batch {
             planner: &planner,

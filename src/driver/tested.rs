@@ -1,21 +1,47 @@
 //! Finding out what a run tests, for its reports.
 
 use std::ffi::OsString;
+use std::io;
 use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::command;
+use crate::events::{Event, Report};
 use crate::exec::{End, Exit, run_helper};
-use crate::outcome::Tested;
+use crate::outcome::{Outcome, Tested};
 use crate::paths::name_of;
 use crate::suite::{Planner, Test, one_per_suite};
 
 const GIT_TIME: Duration = Duration::from_secs(5);
 
-pub fn tested(planner: &Planner, tests: &[Test]) -> Tested {
-    let program = |test| {
+/// Adds what was tested to the first result that it passes on.
+pub struct Stamped<'a, R> {
+    pub report: R,
+    pub planner: &'a Planner<'a>,
+    pub tests: &'a [Test],
+    pub is_due: bool,
+}
+
+impl<R: Report> Report for Stamped<'_, R> {
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Finished(outcome) if std::mem::take(&mut self.is_due) => {
+                let tested = Some(tested(self.planner, self.tests, &outcome.suite).into());
+                self.report.event(Event::Finished(&Outcome {
+                    tested,
+                    ..outcome.clone()
+                }))
+            }
+            _ => self.report.event(event),
+        }
+    }
+}
+
+/// Only the program of `first_suite`, which has just run, is asked for its version. Another may hang.
+fn tested(planner: &Planner, tests: &[Test], first_suite: &str) -> Tested {
+    let program = |test: &Test| {
         let name = name_of(
             planner
                 .format(test)
@@ -23,7 +49,10 @@ pub fn tested(planner: &Planner, tests: &[Test]) -> Tested {
                 .as_ref(),
         );
         let version = || planner.read(test).ok()?.features().ok()?.version.clone();
-        Some(version().map_or(name.clone(), |version| format!("{name} {version}")))
+        let version = (test.identity(planner.config).0 == first_suite)
+            .then(version)
+            .flatten();
+        Some(version.map_or(name.clone(), |version| format!("{name} {version}")))
     };
     let commit = || {
         let words = ["git", "rev-parse", "--short=12", "HEAD"].map(OsString::from);

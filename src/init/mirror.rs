@@ -58,8 +58,13 @@ impl<'a> Mirror<'a> {
             } else if self.is_made_anew(&entry) {
                 fs::create_dir(place)?;
                 self.fill(&path)?;
-            } else if !self.is_copied(&path, folder) || fs::copy(&path, &place).is_err() {
+            } else if !self.is_copied(&path, folder) || fs::File::open(&path).is_err() {
                 symlink(path, place)?;
+            } else if let Err(error) = fs::copy(&path, &place) {
+                let name = crate::text::visible_path(&path);
+                return Err(io::Error::other(format!(
+                    "cannot write a copy of {name} to try it: {error}"
+                )));
             }
         }
         Ok(())

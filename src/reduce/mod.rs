@@ -55,6 +55,9 @@ impl<'a> Reduction<'a> {
             if let Some(problem) = plan.errors().first() {
                 bail!("{}: {}", test.name, problem.message);
             }
+            if let (Some(reason), [_]) = (&plan.skip, tests) {
+                bail!("{} is skipped: {reason}", test.name);
+            }
             let plan = Plan {
                 known_failure: None,
                 ..plan
@@ -86,6 +89,11 @@ impl<'a> Reduction<'a> {
         let diagnosis = copies[0]
             .try_text(runner, &original.text)?
             .filter(|it| it.kind == kind);
+        ensure!(
+            diagnosis.as_ref().is_none_or(|it| it.cause.is_some())
+                || planner.settings(test).against.is_some(),
+            "it prints nothing by which to tell this failure from another, so it needs --against"
+        );
         let reduction = Reduction {
             diagnosis: diagnosis
                 .context("a copy of this test in another folder does not fail in the same way")?,

@@ -15,7 +15,7 @@ use super::stale::empty_if_report;
 use super::tap::Tap;
 use super::terminal::{Terminal, Verbosity};
 use crate::events::{Event, Report};
-use crate::outcome::{Outcome, Tested};
+
 use crate::paths::relative;
 use crate::text::visible_path;
 
@@ -35,8 +35,6 @@ pub struct Reports {
     terminal: Terminal,
     files: Vec<(String, Box<dyn Report>)>,
     first_error: Option<anyhow::Error>,
-    /// Goes into the next result.
-    pub tested: Option<Box<Tested>>,
 }
 
 /// A file to write a report to, in a folder that is made if need be. `-` is standard output.
@@ -93,7 +91,6 @@ impl Outputs {
             terminal: Terminal::new(self.verbosity, stdout_is_taken, names_suites),
             files,
             first_error: None,
-            tested: None,
         })
     }
 }
@@ -127,14 +124,6 @@ impl Reports {
 
 impl Report for Reports {
     fn event(&mut self, event: Event) -> io::Result<()> {
-        if let Event::Finished(outcome) = event
-            && let tested @ Some(_) = self.tested.take()
-        {
-            return self.event(Event::Finished(&Outcome {
-                tested,
-                ..outcome.clone()
-            }));
-        }
         self.files.retain_mut(|(name, report)| {
             let Err(error) = report.event(event) else {
                 return true;

@@ -14,11 +14,18 @@ use crate::plan::Input;
 
 pub fn paste_line(rerun: &Rerun) -> String {
     // What an earlier command made is still there, so it may fail now, as `mkdir` would.
-    let earlier = rerun.earlier.iter().map(|each| match paste_alone(each) {
-        line if line.starts_with("cd ") => format!("({line})"),
-        line => line,
-    });
-    earlier.chain([paste_alone(rerun)]).join("; ")
+    let lines = rerun
+        .earlier
+        .iter()
+        .chain([rerun])
+        .map(paste_alone)
+        .collect_vec();
+    // A `cd` must not move the next command, which starts from the same place.
+    let enclosed = |line: &String| match lines.len() > 1 && line.starts_with("cd ") {
+        true => format!("({line})"),
+        false => line.clone(),
+    };
+    lines.iter().map(enclosed).join("; ")
 }
 
 fn paste_alone(rerun: &Rerun) -> String {

@@ -38,6 +38,11 @@ pub fn ask(
         return Err(no_answer(false, crash_sign));
     }
 
+    // Two programs that both refuse to start agree on nothing.
+    if their_exit != Exit::SUCCESS && theirs.is_empty() {
+        return Err(no_answer(false, their_errors.lines().next()));
+    }
+
     let answers = &options.answers;
     let outputs = [&streams[0], &theirs];
     let given = outputs.map(|output| answers.given_in(output));

@@ -12,24 +12,24 @@ use crate::command::Word;
 
 /// The paths that a word matches, in order, or the word itself when there are none.
 pub fn expand(word: &Word, cwd: &Path, lit_shell: bool) -> Vec<OsString> {
-    let matches = if word.wildcards.is_empty() {
-        Vec::new()
-    } else if lit_shell {
+    let mut found = Vec::new();
+    if lit_shell && !word.wildcards.is_empty() {
         // lit hands the whole word to Python's `glob`, quoted or not, as an absolute path.
         let pattern = cwd.join(&word.text).into_os_string();
         let start = pattern.len() - word.text.len();
         let is_special = |at: usize| at >= start && b"*?[".contains(&pattern.as_bytes()[at]);
-        matches(&pattern, cwd, is_special)
-    } else {
-        matches(&word.text, cwd, |at| {
-            word.wildcards.binary_search(&at).is_ok()
-        })
-    };
-    if matches.is_empty() {
-        vec![word.text.clone()]
-    } else {
-        matches
+        found = matches(&pattern, cwd, is_special);
     }
+    // Also where lit would stumble over a bracket in the test's own path.
+    if found.is_empty() && !word.wildcards.is_empty() {
+        found = matches(&word.text, cwd, |at| {
+            word.wildcards.binary_search(&at).is_ok()
+        });
+    }
+    if found.is_empty() {
+        found.push(word.text.clone());
+    }
+    found
 }
 
 fn matches(pattern: &OsStr, cwd: &Path, is_special: impl Fn(usize) -> bool) -> Vec<OsString> {

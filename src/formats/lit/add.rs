@@ -9,6 +9,7 @@ use crate::filecheck::{check_lines, default_comment_prefixes};
 use crate::formats::blessing::{Blessing, NewTest};
 use crate::formats::comments::comment_leader;
 use crate::formats::refusal::Refusal;
+use crate::formats::typos::misspelt_checks;
 use crate::text::Edit;
 
 pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, Refusal> {
@@ -23,20 +24,26 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
             return Err("a RUN line cannot hold these arguments".into());
         }
         if !line.contains("%s") {
+            if new
+                .args
+                .last()
+                .is_some_and(|last| last == "-o" || last == "--output")
+            {
+                return Err(
+                    "the test itself would become the output file; write `%s` where it belongs"
+                        .into(),
+                );
+            }
             line += " %s";
         }
-        let checks = check_lines(
-            &source.text,
-            &["CHECK".to_owned()],
-            &default_comment_prefixes(),
-        );
-        lines.push(
-            line + if checks.is_empty() {
-                ""
-            } else {
-                " | FileCheck %s"
-            },
-        );
+        let (prefixes, comments) = (["CHECK".to_owned()], default_comment_prefixes());
+        // With FileCheck in the line, a misspelt check is reported.
+        let has_checks = !check_lines(&source.text, &prefixes, &comments).is_empty()
+            || misspelt_checks(&source, &prefixes, &comments)
+                .into_iter()
+                .next()
+                .is_some();
+        lines.push(line + if has_checks { " | FileCheck %s" } else { "" });
     }
     if let Some(reason) = new.xfail {
         // lit and FileCheck find their keywords anywhere in a line.

@@ -114,7 +114,7 @@ fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
     let (noted, options) = (Generator::of_note(&source.text), blessing.options);
     let is_literal = noted.is_none() && literal_checks::is_generated(&source.text);
     if noted.is_none() && !is_literal && !options.regenerate && !old.are_only_labels() {
-        return Err("its checks are hand-written; --regenerate replaces them".into());
+        return Err("its checks are hand-written; `bless --regenerate` replaces them".into());
     }
     let (text, are_current) = match script {
         Some((args, location)) => (run_script(blessing, source, &location, &args)?, false),

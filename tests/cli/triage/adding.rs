@@ -56,6 +56,18 @@ fn a_lit_test_gets_its_run_line() {
 }
 
 #[test]
+fn a_run_line_neither_overwrites_the_test_nor_hides_a_misspelt_check() {
+    let project = Project::new("suites: { s: { preset: lit, include: '*.sh' } }");
+    project.write("a.sh", "# CHEK: 1\n");
+    project
+        .regress("add a.sh -- sort -o")
+        .exits(1)
+        .says("output file");
+    project.regress("add a.sh -- sh").exits(1).says("misspelt");
+    assert_eq!(project.read("a.sh"), "# CHEK: 1\n");
+}
+
+#[test]
 fn only_an_answer_that_both_give_is_recorded() {
     let project = solver("echo sat");
     for (theirs, code, text) in [

@@ -13,6 +13,7 @@ fn only_answers_are_compared_and_an_open_question_is_no_pass() {
         ("echo unknown; echo sat", "echo sat; echo unsat", "fail"),
         ("echo sat; kill -SEGV $$", "echo sat", "fail"),
         ("echo sat", "echo unknown", "skip"),
+        ("exit 1", "exit 1", "skip"),
         ("echo unknown", "echo unknown", "skip"),
         ("echo sat; echo sat", "echo sat", "skip"),
         ("echo sat", "echo '(error \"x\")'; echo unsat", "skip"),

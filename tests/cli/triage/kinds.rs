@@ -110,6 +110,10 @@ fn compare_sees_a_change_that_all_short_tests_share() {
         .exits(1)
         .says("(10.0x)  all 40 passing tests on average");
     project
+        .regress("compare old slow --html slow")
+        .exits(2)
+        .says("would overwrite");
+    project
         .regress("compare old noisy")
         .exits(0)
         .says("no changes");

@@ -92,9 +92,15 @@ fn a_rerun_line_makes_its_input_anew() {
 
 #[test]
 fn explain_says_why_a_program_is_not_forked() {
-    let project = solver("");
-    project
-        .write("a.smt2", "; EXPECT: sat")
-        .regress("explain a.smt2")
-        .says("`solver` is not forked: `fork` is empty");
+    for (fork, says) in [
+        ("", "nothing is forked"),
+        ("other", "`solver` is not forked: "),
+    ] {
+        let keys = format!("preset: smtlib, binary: ./solver, fork: [{fork}]");
+        let project = Project::new(&format!("suites: {{ s: {{ {keys} }} }}"));
+        project
+            .script("solver", "")
+            .write("a.smt2", "; EXPECT: sat");
+        project.regress("explain a.smt2").says(says);
+    }
 }

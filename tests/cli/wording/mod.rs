@@ -25,6 +25,7 @@ pub fn filtered(project: &Project, text: &str) -> String {
     let text = text.replace(folder.to_str().unwrap(), "[PROJECT]");
     let filters = [
         (r"\d+\.\d\ds\b", "[TIME]"),
+        (r"(commit \w+, )?\d{4}-\d\d-\d\dT[\d:]+Z", "[DATE]"),
         (r#"\b(time|timestamp|uuid)="[^"]*""#, r#"$1="[…]""#),
     ];
     filters.into_iter().fold(text, |text, (pattern, mark)| {
