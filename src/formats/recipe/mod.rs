@@ -20,6 +20,7 @@ mod planning;
 mod program;
 mod roles;
 mod rule_keys;
+mod rule_typos;
 mod rules;
 mod spellings;
 mod starter;

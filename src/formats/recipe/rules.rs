@@ -100,6 +100,8 @@ pub fn read(test: &TestFile, stated: &mut Stated, plan: &mut Plan) -> Result<Vec
     }
     stated.streams[0].has_rule = rules.iter().any(|rule| rule.stdout.is_some());
     stated.streams[1].has_rule = rules.iter().any(|rule| rule.stderr.is_some());
+    plan.typos
+        .extend(super::rule_typos::find(&test.source, rules));
     let found = matches(test);
     let mut args = keys.default_args.clone().unwrap_or_default().0;
     for each @ RuleMatch { rule, span, .. } in &found {

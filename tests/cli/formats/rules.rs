@@ -155,6 +155,7 @@ fn a_failure_and_explain_show_each_message_at_its_line() {
         must exit with 0
         a message must come: ERROR with `bad` at line 1  (a.src:1)
         stdout must hold no other message
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     ");
 }
 
@@ -190,4 +191,22 @@ fn lint_reports_a_rule_that_never_matches() {
         .exits(1)
         .says("levels.yaml:8: the rule")
         .says("1 finding");
+}
+
+#[test]
+fn a_slip_in_the_keyword_of_a_rule_is_a_typo() {
+    let rules = r"rules: [{ pattern: '#\s*result: (.*)', stdout: $1 }]";
+    let project = Project::new(&format!(
+        "suites: {{ s: {{ include: '*.sh', run: sh %s, {rules} }} }}"
+    ));
+    crate::support::check_in(
+        &project,
+        "",
+        &[
+            ("right.sh", "echo 5 # result: 5", "pass"),
+            ("swapped.sh", "true # reslut: 5", "error"),
+            ("blank.sh", "true # result : 5", "error"),
+            ("prose.sh", "true # results: none\n# resort: later", "pass"),
+        ],
+    );
 }

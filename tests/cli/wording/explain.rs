@@ -22,6 +22,7 @@ fn directives() {
         stdout, through `sort`, must be:
           | one  (in/a.sh:3)
         stderr must be empty
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     [exit 0]
     ");
     assert!(!project.path("in/ran").exists());
@@ -44,6 +45,7 @@ fn lit() {
       $ sort [PROJECT]/a.test > [PROJECT]/.regress/scratch/0/0/a.test.tmp  # (a.test:2)
       $ not grep b [PROJECT]/.regress/scratch/0/0/a.test.tmp | FileCheck [PROJECT]/a.test  # (a.test:3)
         must exit with 0
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     [exit 0]
     ");
 }
@@ -66,6 +68,7 @@ fn expects() {
         .regress/scratch/0/0/a.cs.tmp.exe must be made
       $ cd .regress/scratch/0/0 && mono [PROJECT]/.regress/scratch/0/0/a.cs.tmp.exe
         must exit with 0
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     [exit 0]
     ");
     assert_snapshot!(transcript(&project, "explain b.cs"), @"
@@ -77,6 +80,7 @@ fn expects() {
         must exit with a status other than 0, and not crash  (b.cs:1)
         a line must match `CS0029`  (b.cs:1)
         .regress/scratch/0/0/b.cs.tmp.exe must not be made
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     [exit 0]
     ");
 }
@@ -102,6 +106,7 @@ fn golden() {
       $ cd .regress/scratch/0/0 && od [PROJECT]/.regress/scratch/0/0/a.in.tmp
         must exit with 0
         stdout must satisfy the test's DUMP lines
+      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     [exit 0]
     ");
 }

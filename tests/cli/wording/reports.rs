@@ -58,11 +58,12 @@ fn compare_reads_the_reports_of_real_runs() {
     project.write("b.sh", "# EXIT: 0");
     project.regress("--json after").exits(1);
     assert_snapshot!(transcript(&project, "compare before after"), @"
-    before: before
-    after:  after
+    before: before (sh, [DATE]: regress --json before)
+    after:  after (sh, [DATE]: regress --json after)
 
     newly broken (1)
       pass -> fail  sh: a.sh
+                      exit: `sh` exited with 0, and it must exit with 1
 
     fixed (1)
       fail -> pass  sh: b.sh

@@ -91,7 +91,7 @@ fn a_redirection_fails() {
      2 | RUN: cat < *.in
        |      ^^^^^^^^^^ `*.in` names more than one file
 
-      rerun: cd .regress/scratch/0/0 && cat < *.in
+      rerun: (cd .regress/scratch/0/0 && touch a.in b.in); (cd .regress/scratch/0/0 && cat < *.in)
     ");
 }
 
