@@ -140,13 +140,20 @@ fn crash(exit: Option<Exit>, run: &RunVerdict) -> String {
         Regex::new(r"^(__|_?(pthread_kill|g?signal|raise|abort)$|llvm::(sys::|report_fatal|llvm_unreachable))|SignalHandler")
             .expect("it is valid")
     });
+    // Such a line is no proof of a crash. Once there is one, it says more than a plea for a bug report.
+    static LAST_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(\w+ ERROR: |Fatal |UNREACHABLE ).*").expect("it is valid")
+    });
+    let last_words = LAST_WORDS
+        .find(&run.errors)
+        .map(|line| line.as_str().as_bytes());
     let mut frames = FRAME
         .captures_iter(&run.errors)
         .map(|groups| groups[1].to_owned());
     let parts = [
         exit.map(|exit| exit.to_string()),
-        run.crash_sign
-            .as_ref()
+        last_words
+            .or(run.crash_sign.as_deref())
             .map(|line| clipped(without_passing_details(&line.to_str_lossy()).as_bytes(), 0)),
         frames
             .find(|name| !REPORTS_IT.is_match(name))

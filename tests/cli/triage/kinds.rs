@@ -47,6 +47,14 @@ fn many_failures_are_grouped_by_cause_with_the_worst_first() {
 }
 
 #[test]
+fn the_cause_of_an_abort_is_its_fatal_message() {
+    let project = solver("echo 'Fatal failure within f() at ./src/a.cpp:7' >&2; kill -ABRT $$");
+    let ran = project.write("a.smt2", "; EXPECT: sat").run("");
+    let cause = "died by signal 6 (SIGABRT); Fatal failure within f() at a.cpp:7";
+    assert_eq!(ran.result("a.smt2")["cause"], cause);
+}
+
+#[test]
 fn checks_that_fail_at_the_same_word_have_one_cause() {
     let project = crate::support::Project::new("suites: { s: { preset: lit } }");
     for (name, value) in [("a.test", "%x"), ("b.test", "%y")] {
