@@ -13,6 +13,10 @@ pub struct Launch<'a> {
     pub words: &'a [OsString],
     pub environment: &'a [CString],
     /// Identifies an environment that many commands share. Only those are worth a fork server.
+    #[cfg_attr(
+        not(linux_glibc),
+        expect(dead_code, reason = "only fork servers read it")
+    )]
     pub shared_as: Option<u64>,
     /// So many of the last entries of `environment` are not part of what is shared.
     #[cfg_attr(not(linux_glibc), expect(dead_code))]

@@ -11,6 +11,7 @@ use bstr::ByteSlice;
 use rustix::process::Pid;
 
 use super::family::PipeEnd;
+use super::launch::Forking;
 use super::{Exit, Launch, Usage};
 
 pub fn spawn(launch: &Launch, _more_descriptors: &[BorrowedFd]) -> io::Result<Pid> {
