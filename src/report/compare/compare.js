@@ -1,14 +1,6 @@
 // The comparison page: both plots and the lists of changes, narrowed by the search.
 
-import {
-  byId,
-  formatCount,
-  make,
-  matcher,
-  searchBox,
-  showPaged,
-  takeData,
-} from "../html/dom.js";
+import { byId, formatCount, make, matcher, searchBox, showPaged, takeData } from "../html/dom.js";
 import { Chart } from "./chart.js";
 import { cactusPlot, SIDES, scatterPlot, timeRange } from "./plots.js";
 
