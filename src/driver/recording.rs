@@ -62,10 +62,9 @@ impl<'a> Recording<'a> {
     ) {
         let is_partial = !options.testers.is_empty() || !options.skipped_testers.is_empty();
         let begin = |history: &History| {
-            let command = crate::command::join(&std::env::args_os().skip(1).collect::<Vec<_>>());
             history.begin(
                 self.started,
-                &command,
+                &own_arguments(),
                 &serde_json::to_string(fingerprint)?,
                 tests,
             )
@@ -102,4 +101,9 @@ impl Report for Recording<'_> {
             _ => Ok(()),
         }
     }
+}
+
+/// The arguments that we were started with, quoted for a shell.
+pub fn own_arguments() -> String {
+    crate::command::join(&std::env::args_os().skip(1).collect::<Vec<_>>())
 }

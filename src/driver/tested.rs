@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use crate::command;
+use super::recording::own_arguments;
 use crate::events::{Event, Report};
 use crate::exec::{End, Exit, run_helper};
 use crate::outcome::{Outcome, Tested};
@@ -71,9 +71,6 @@ fn tested(planner: &Planner, tests: &[Test], first_suite: &str) -> Tested {
         programs: one_per_suite(tests).filter_map(program).unique().collect(),
         commit: commit(),
         date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        command: format!(
-            "regress {}",
-            command::join(&std::env::args_os().skip(1).collect_vec())
-        ),
+        command: format!("regress {}", own_arguments()),
     }
 }

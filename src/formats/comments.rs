@@ -30,3 +30,11 @@ pub fn comment_leader(source: &Source, configured: Option<&str>) -> Option<Vec<u
     let known = configured.or(of_language);
     known.map(Into::into).or_else(of_comment)
 }
+
+/// Where a comment at the top of a file goes: after any `#!` line.
+pub fn top_of(text: &[u8]) -> usize {
+    let first_line = text.lines_with_terminator().next();
+    first_line
+        .filter(|line| line.starts_with(b"#!"))
+        .map_or(0, <[u8]>::len)
+}

@@ -74,10 +74,11 @@ impl<'a> Reduction<'a> {
         let worst = failing.into_iter().min_by_key(|(kind, ..)| *kind);
         let (kind, test, run, seconds) =
             worst.context("this test does not fail, so there is nothing to keep")?;
+        let has_second_opinion = planner.settings(test).against.is_some();
         match kind {
             Kind::Crash | Kind::Limit | Kind::Exit => {}
             Kind::WrongAnswer | Kind::GaveUp | Kind::Output => ensure!(
-                planner.settings(test).against.is_some(),
+                has_second_opinion,
                 "the right output changes as the file shrinks, so a failure of the kind {kind} needs --against"
             ),
             _ => bail!("a failure of the kind {kind} cannot be reduced; run the test to see it"),
@@ -88,15 +89,14 @@ impl<'a> Reduction<'a> {
         let copies: Vec<_> = copies.try_collect()?;
         let diagnosis = copies[0]
             .try_text(runner, &original.text)?
-            .filter(|it| it.kind == kind);
+            .filter(|it| it.kind == kind)
+            .context("a copy of this test in another folder does not fail in the same way")?;
         ensure!(
-            diagnosis.as_ref().is_none_or(|it| it.cause.is_some())
-                || planner.settings(test).against.is_some(),
+            diagnosis.cause.is_some() || has_second_opinion,
             "it prints nothing by which to tell this failure from another, so it needs --against"
         );
         let reduction = Reduction {
-            diagnosis: diagnosis
-                .context("a copy of this test in another folder does not fail in the same way")?,
+            diagnosis,
             directives: original.directives(),
             best: original.text.clone().into(),
             output: output.to_owned(),

@@ -11,7 +11,6 @@ use crate::outcome::Status;
 use crate::plan::{
     Against, ExitRule, Expectation, ExpectedText, Reader, Step, Stream, TextExpectation, Whitespace,
 };
-
 use crate::verdict::SkipReason;
 
 /// Returns the step with its expectations. Where answers are compared, `streams` keep only those.

@@ -7,7 +7,7 @@ use super::literal_checks::leader;
 use crate::command;
 use crate::filecheck::{check_lines, default_comment_prefixes};
 use crate::formats::blessing::{Blessing, NewTest};
-use crate::formats::comments::comment_leader;
+use crate::formats::comments::{comment_leader, top_of};
 use crate::formats::refusal::Refusal;
 use crate::formats::typos::misspelt_checks;
 use crate::text::Edit;
@@ -65,12 +65,7 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
         .then(|| leader(&source).trim_ascii().to_vec());
     let leader = own_leader.or_else(|| comment_leader(&source, None));
     let leader = leader.ok_or("it has no comment to show how one starts; add one")?;
-    let shebang = source
-        .text
-        .lines_with_terminator()
-        .next()
-        .filter(|line| line.starts_with(b"#!"));
-    let (before, after) = source.text.split_at(shebang.map_or(0, <[u8]>::len));
+    let (before, after) = source.text.split_at(top_of(&source.text));
     let written =
         |line: &String| [[&leader, line.as_bytes()].join(&b' ').trim_ascii(), b"\n"].concat();
     let text = [before, &bstr::concat(lines.iter().map(written)), after].concat();

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use itertools::{EitherOrBoth, Itertools, izip};
 
 use super::directive_syntax::{Comment, Directive, Directives, Kind};
-use crate::formats::comments::comment_leader;
+use crate::formats::comments::{comment_leader, top_of};
 use crate::formats::refusal::Refusal;
 use crate::formats::settings::Settings;
 use crate::keys::switched_on;
@@ -172,10 +172,7 @@ impl<'a> Writer<'a> {
                     self.problem = Some(problem.to_owned());
                     return;
                 };
-                let first_line = self.source.text.lines_with_terminator().next();
-                let at = first_line
-                    .filter(|line| line.starts_with(b"#!"))
-                    .map_or(0, <[u8]>::len);
+                let at = top_of(&self.source.text);
                 self.splices.push((
                     at..at,
                     [&leader[..], b" ", &spelt(kind, value), b"\n"].concat(),
