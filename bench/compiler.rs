@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::measure::{Bench, REGRESS, command, median_of_many, time, time_regress, write_many};
+use crate::measure::{
+    Bench, NO_FORK, REGRESS, command, median_of_many, time, time_regress, write_many,
+};
 
 const INSTCOMBINE: &str = "Transforms/InstCombine";
 const LIT_CONFIG: &str = "import lit.formats\nconfig.name = 'echo'\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n";
@@ -36,7 +38,7 @@ fn beside_lit(bench: &Bench, name: &str, suite: &Path, part: &str, lit: &Path) -
         &[
             ("regress", &|| regress(&[])),
             ("lit", &peer),
-            ("regress --no-fork", &|| regress(&["--no-fork"])),
+            (NO_FORK, &|| regress(&["--no-fork"])),
         ],
     )
 }

@@ -3,6 +3,7 @@
 
 mod compiler;
 mod measure;
+mod projects;
 mod scale;
 mod solver;
 
@@ -25,6 +26,9 @@ struct Args {
     /// A folder of LLVM tests, with a lit.cfg; LLVM's programs must be on PATH
     #[arg(long, value_name = "FOLDER", requires = "lit")]
     llvm: Option<PathBuf>,
+    /// A build of LLVM with clang, lld and MLIR, which has bin/llvm-lit. It is used in place
+    #[arg(long, value_name = "FOLDER")]
+    llvm_build: Option<PathBuf>,
     /// The script that starts lit
     #[arg(long, value_name = "FILE")]
     lit: Option<PathBuf>,
@@ -34,6 +38,9 @@ struct Args {
     /// Time regress alone on very large and very small inputs too
     #[arg(long)]
     scale: bool,
+    /// Time regress without its fork server too
+    #[arg(long)]
+    no_fork: bool,
     /// Only the rows whose name contains this
     #[arg(long, default_value = "")]
     only: String,
@@ -47,7 +54,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let bench = Bench::new(args.only, args.rounds.max(1))?;
+    let bench = Bench::new(args.only, args.rounds.max(1), args.no_fork)?;
     if let Some((suite, runner)) = args.cvc5.zip(args.cvc5_runner) {
         solver::rows(&bench, &suite, &runner.canonicalize()?)?;
     }
@@ -61,6 +68,9 @@ fn main() -> Result<()> {
             }
         }
         compiler::generated_rows(&bench, &lit)?;
+    }
+    if let Some(build) = &args.llvm_build {
+        projects::rows(&bench, &build.canonicalize()?)?;
     }
     if args.scale {
         scale::rows(&bench)?;

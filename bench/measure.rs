@@ -10,6 +10,8 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 pub const REGRESS: &str = env!("CARGO_BIN_EXE_regress");
+/// The name of the side that is timed only on request.
+pub const NO_FORK: &str = "regress --no-fork";
 
 /// Does the work once, and returns the seconds that it took.
 pub type Side<'a> = (&'a str, &'a dyn Fn() -> Result<f64>);
@@ -17,17 +19,19 @@ pub type Side<'a> = (&'a str, &'a dyn Fn() -> Result<f64>);
 pub struct Bench {
     only: String,
     rounds: usize,
+    times_no_fork: bool,
     pub jobs: usize,
     folder: TempDir,
 }
 
 impl Bench {
-    pub fn new(only: String, rounds: usize) -> Result<Bench> {
+    pub fn new(only: String, rounds: usize, times_no_fork: bool) -> Result<Bench> {
         let jobs = std::thread::available_parallelism()?.get();
         println!("{jobs} jobs, median of {rounds} rounds");
         Ok(Bench {
             only,
             rounds,
+            times_no_fork,
             jobs,
             folder: TempDir::with_prefix("bench")?,
         })
@@ -57,6 +61,8 @@ impl Bench {
         if !self.wants(name) {
             return Ok(());
         }
+        let is_wanted = |(side, _): &&Side| self.times_no_fork || *side != NO_FORK;
+        let sides: Vec<_> = sides.iter().filter(is_wanted).collect();
         let mut times = vec![Vec::new(); sides.len()];
         for _ in 0..self.rounds {
             for ((side, work), times) in sides.iter().zip(&mut times) {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::measure::{Bench, command, time, time_regress};
+use crate::measure::{Bench, NO_FORK, command, time, time_regress};
 
 /// A suite may hold a few tests that fail, under either harness.
 const FINISHED: &[i32] = &[0, 1];
@@ -69,7 +69,7 @@ pub fn rows(bench: &Bench, suite: &Path, runner: &Path) -> Result<()> {
         let sides: [crate::measure::Side; 4] = [
             ("regress", &|| regress(&[])),
             ("ctest with cvc5's runner", &ctest),
-            ("regress --no-fork", &|| regress(&["--no-fork"])),
+            (NO_FORK, &|| regress(&["--no-fork"])),
             ("the solver commands alone", &|| {
                 bare_loop(bench, &suite, &solver, &outcomes)
             }),

@@ -75,20 +75,56 @@ unsafe extern "C" fn serve(_: c_int, _: *mut *mut c_char, _: *mut *mut c_char) -
         let fork = transmute::<*mut c_void, Option<Fork>>(bare_fork).unwrap_or(fork);
         tell(&READY);
         loop {
-            let (length, streams) = receive();
-            let child = fork();
-            if child == 0 {
-                return become_command(length, streams, errno);
+            let (length, attached) = receive();
+            let kind = REQUEST[0];
+            if kind == REMAP {
+                remap(attached[0]);
+                continue;
             }
-            for fd in streams {
+            let child = fork();
+            if child == 0 && kind == RUN {
+                return become_command(length, attached, errno);
+            } else if child == 0 {
+                become_server(attached[0]);
+                continue;
+            }
+            for fd in attached.into_iter().filter(|&fd| fd >= 0) {
                 close(fd);
             }
             if child < 0 {
                 _exit(0);
+            } else if kind == RUN {
+                tell(&wait_for(child));
             }
-            tell(&wait_for(child));
         }
     }
+}
+
+fn become_server(channel: c_int) {
+    // SAFETY: these calls take and return plain numbers.
+    unsafe {
+        setsid();
+        dup2(channel, CHANNEL_FD);
+        close(channel);
+        tell(&getpid());
+    }
+}
+
+unsafe fn remap(file: c_int) {
+    // SAFETY: `regress` sends a whole `Remap`, which names memory that is never written to. The
+    // file holds the same bytes, so the program cannot tell the difference.
+    unsafe {
+        let [address, length, protection] = request().add(1).cast::<Remap>().read_unaligned();
+        let flags = MAP_PRIVATE | MAP_FIXED;
+        if mmap(address, length, protection as c_int, flags, file, 0) != address {
+            _exit(0);
+        }
+        close(file);
+    }
+}
+
+fn request() -> *mut c_char {
+    (&raw mut REQUEST).cast()
 }
 
 /// Whether start-up set a timer or started a thread or a child, none of which a fork inherits.
@@ -119,13 +155,17 @@ fn tell<T>(message: &T) {
     }
 }
 
-/// Reads a request into `REQUEST`, and ends the server when `regress` has gone.
+/// Reads a request into `REQUEST`, and ends the server when `regress` has gone. A descriptor that
+/// was not attached is -1.
 unsafe fn receive() -> (usize, [c_int; 3]) {
     let mut buffer = Iovec {
-        base: (&raw mut REQUEST).cast(),
+        base: request().cast(),
         len: REQUEST_BYTES,
     };
-    let mut attached = ThreeDescriptors::default();
+    let mut attached = ThreeDescriptors {
+        fds: [-1; 3],
+        ..Default::default()
+    };
     let mut message = Msghdr {
         name: null_mut(),
         name_len: 0,
@@ -155,9 +195,9 @@ unsafe fn become_command(length: usize, streams: [c_int; 3], errno: c_int) -> c_
             dup2(fd, target);
             close(fd);
         }
-        let request = (&raw mut REQUEST).cast::<c_char>();
+        let request = request();
         let words = (&raw mut WORDS).cast::<*mut c_char>();
-        let (Some(main), 0) = (PROGRAM_MAIN, chdir(request)) else {
+        let (Some(main), 0) = (PROGRAM_MAIN, chdir(request.add(1))) else {
             _exit(0)
         };
         let (mut offset, mut count) = (add_variables(request, strlen(request) + 1), 0);

@@ -6,6 +6,8 @@ pub const RTLD_DEFAULT: *mut c_void = core::ptr::null_mut();
 pub const RTLD_NEXT: *mut c_void = usize::MAX as *mut c_void;
 pub const SIGKILL: c_int = 9;
 pub const MSG_NOSIGNAL: c_int = 0x4000;
+pub const MAP_PRIVATE: c_int = 0x02;
+pub const MAP_FIXED: c_int = 0x10;
 pub const P_PID: c_int = 1;
 pub const WNOHANG: c_int = 1;
 pub const WEXITED: c_int = 4;
@@ -65,6 +67,8 @@ unsafe extern "C" {
     pub fn getpid() -> c_int;
     pub fn getrusage(who: c_int, usage: *mut Rusage) -> c_int;
     pub fn kill(pid: c_int, signal: c_int) -> c_int;
+    pub fn mmap(at: usize, len: usize, prot: c_int, flags: c_int, fd: c_int, from: c_long)
+    -> usize;
     pub fn recvmsg(fd: c_int, message: *mut Msghdr, flags: c_int) -> isize;
     pub fn send(fd: c_int, bytes: *const c_void, len: usize, flags: c_int) -> isize;
     pub fn setsid() -> c_int;

@@ -31,12 +31,14 @@ pub struct Tally {
     counts: [usize; Status::ALL.len()],
     /// The tests' own wall time, added up.
     pub seconds: f64,
+    pub cpu_seconds: f64,
 }
 
 impl Tally {
     pub fn add(&mut self, outcome: &Outcome) {
         self.counts[outcome.status as usize] += 1;
         self.seconds += outcome.seconds;
+        self.cpu_seconds += outcome.runs.iter().map(|run| run.cpu_seconds).sum::<f64>();
     }
 
     pub fn count(&self, status: Status) -> usize {

@@ -212,6 +212,9 @@ pub struct RunOutcome {
     /// A fork server spared it the program's start-up, so its figures are lower.
     #[serde(default)]
     pub forked: bool,
+    /// A program's code lay on huge pages, which count whole in `peak_bytes`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub huge_pages: bool,
     /// How often it was tried again after failing.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub retries: u32,

@@ -94,8 +94,8 @@ impl Run {
 pub struct RunOptions {
     pub memory_limit: Option<u64>,
     pub output_limit: u64,
-    /// The programs that a fork server may start.
-    pub forkable: Vec<String>,
+    /// The programs that a fork server may start. `None` when forking is switched off.
+    pub forkable: Option<Vec<String>>,
     /// A missing program skips the run.
     pub optional: bool,
     /// What runtimes print when a program crashes.

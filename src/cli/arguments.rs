@@ -52,6 +52,14 @@ pub struct Setup {
     /// What a misspelt directive is
     #[arg(long, value_name = "KIND")]
     typos: Option<Typos>,
+    /// Start this program from a fork server too (repeatable)
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_delimiter = ',',
+        conflicts_with = "no_fork"
+    )]
+    fork: Vec<String>,
     /// Start every program normally, with no fork server
     #[arg(long)]
     no_fork: bool,
@@ -199,6 +207,7 @@ impl Setup {
             wrapper,
             typos: self.typos,
             no_fork: self.no_fork,
+            also_fork: self.fork,
             testers: self.tester,
             skipped_testers: self.skip_tester,
             lit_params: self.param,

@@ -19,7 +19,7 @@ pub struct Args {
     /// Write a script for CMake's -DLLVM_EXTERNAL_LIT= that runs `regress lit`
     #[arg(long, value_name = "PATH", exclusive = true)]
     write_launcher: Option<PathBuf>,
-    /// lit's own arguments, and --json FILE and --no-fork
+    /// lit's own arguments, and --json FILE, --fork NAME and --no-fork
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
     args: Vec<OsString>,
 }

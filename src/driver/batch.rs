@@ -35,6 +35,7 @@ impl Batch<'_> {
         report: &mut dyn Report,
         summary: &mut Summary,
     ) -> Result<()> {
+        self.runner.launcher.expect_tests(self.tests.len());
         let listen = |progress| match progress {
             Progress::Done(index, Some(outcome)) => {
                 summary.record(&self.completed(index, outcome), report)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::batch::Batch;
 use super::choose::seconds_in_reports;
@@ -24,7 +25,7 @@ use crate::run::{Runner, Scheduler};
 use crate::suite::{
     Config, Origin, Planner, Purpose, Shard, Suite, check_effects, check_programs, is_test,
 };
-use crate::text::{counted, visible_path};
+use crate::text::{counted, visible, visible_path};
 
 pub struct Ended {
     pub status: u8,
@@ -154,6 +155,16 @@ pub fn run(request: &Request) -> Result<Ended> {
             .as_ref()
             .is_err_and(|error| error.is::<Interrupted>()),
     ));
+    let slow_starters = runner.launcher.worth_forking(summary.total.cpu_seconds);
+    if !slow_starters.is_empty() {
+        let names = slow_starters
+            .iter()
+            .map(|name| visible(name.as_bytes()))
+            .join(",");
+        summary.notes.push(format!(
+            "most of the time went into starting programs; try `--fork {names}`, or the key `fork`"
+        ));
+    }
     summary.seconds = clock.elapsed().as_secs_f64();
     let ended = reports.event(Event::End(&summary));
     emitted?;

@@ -35,6 +35,7 @@ struct Order {
     log: bool,
     json: Option<PathBuf>,
     no_fork: bool,
+    fork: Vec<String>,
 }
 
 /// Returns lit's exit status.
@@ -76,6 +77,7 @@ fn run(mut order: Order, bridge: &Bridge, channel: &UnixStream) -> Result<()> {
         // lit ignores a misspelt directive, and a stand-in must not fail what it passes.
         typos: Some(Typos::Warn),
         no_fork: order.no_fork,
+        also_fork: order.fork,
         ..Options::default()
     };
     let config = Config {

@@ -65,6 +65,8 @@ pub struct Surroundings<'a> {
     pub builtins: &'a Path,
     pub timeout_is_forced: bool,
     pub against: Option<&'a str>,
+    /// From `--fork`.
+    pub also_fork: &'a [String],
     /// From `--tester` and `--skip-tester`.
     pub testers: &'a [String],
     pub skipped_testers: &'a [String],
@@ -223,12 +225,14 @@ fn split_variables(variables: &Variables, root: &Path) -> (Vec<Change>, Vec<Chan
 
 fn run_options(keys: &CommonKeys, around: &Surroundings, may_fork: bool) -> RunOptions {
     let bytes = |size: &Option<Written<ByteSize>>| size.as_ref().map(|size| size.value.0);
+    let listed = keys.fork.as_deref().unwrap_or_default();
+    let is_switched_off = keys.fork.is_some() && listed.is_empty() && around.also_fork.is_empty();
     RunOptions {
         home: around.home.to_owned(),
         root: around.root.to_owned(),
         memory_limit: bytes(&keys.memory).filter(|&bytes| bytes > 0),
         output_limit: bytes(&keys.output_limit).unwrap_or(u64::MAX),
-        forkable: keys.fork.clone().filter(|_| may_fork).unwrap_or_default(),
+        forkable: (may_fork && !is_switched_off).then(|| [listed, around.also_fork].concat()),
         optional: keys.optional == Some(true),
         answers: Answers {
             opposites: keys.opposites.clone().unwrap_or_default(),

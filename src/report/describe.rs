@@ -38,6 +38,7 @@ pub fn outcome_of(plan: &Plan, verdict: &Verdict, base: &Path) -> Outcome {
         cpu_seconds: rounded(result.usage.cpu_seconds),
         peak_bytes: result.usage.peak_bytes,
         forked: result.usage.forked,
+        huge_pages: result.usage.has_huge_code,
         retries: result.retries,
         reason: result.skip.as_ref().map(skip_reason),
         failures: explained(&result.failures),

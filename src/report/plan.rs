@@ -63,12 +63,12 @@ pub fn describe_plan(plan: &Plan, base: &Path, text: &mut String) -> anyhow::Res
 
 /// For the first program of each line, which is the one that the fork server is there for.
 fn describe_forking(run: &Run, text: &mut String) -> Result<()> {
-    if run.options.forkable.is_empty() {
+    let Some(listed) = &run.options.forkable else {
         return Ok(writeln!(
             text,
             "  nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off"
         )?);
-    }
+    };
     let first_programs = run.steps.iter().flat_map(|step| {
         let lines = step.script.lines.iter();
         lines.filter_map(move |line| Some((step, outline(&line.text).first()?.name()?.to_owned())))
@@ -86,7 +86,7 @@ fn describe_forking(run: &Run, text: &mut String) -> Result<()> {
         } else if run.options.memory_limit.is_some() {
             Some("it has a memory limit")
         } else {
-            fork_obstacle(&program, run.environment.entries(), &run.options.forkable)
+            fork_obstacle(&program, run.environment.entries(), listed)
         };
         let how = obstacle.map_or("is forked".to_owned(), |why| {
             format!("is not forked: {why}")

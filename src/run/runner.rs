@@ -50,6 +50,7 @@ impl<'a> Runner<'a> {
 
     /// `None` when the runner was stopped meanwhile.
     pub fn verdict(&self, plan: &Plan, policy: Policy) -> Option<Verdict> {
+        self.launcher.count_test();
         // A test that is known to fail is not tried until it passes.
         let retries = if plan.known_failure.is_some() {
             0
@@ -140,9 +141,9 @@ impl<'a> Runner<'a> {
                 stop: &self.stop,
             },
             forking: Forking {
-                programs: if may_fork { &run.options.forkable } else { &[] },
+                programs: run.options.forkable.as_deref().filter(|_| may_fork),
                 output_folder: run.output_folder.as_deref(),
-                used_servers: Vec::new(),
+                earlier_starts: Vec::new(),
             },
             display_root: self.base,
             usage: Usage::default(),

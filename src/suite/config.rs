@@ -62,6 +62,8 @@ pub struct Options {
     pub against: Option<String>,
     pub typos: Option<Typos>,
     pub no_fork: bool,
+    /// Programs to fork, besides those under `fork`.
+    pub also_fork: Vec<String>,
     pub testers: Vec<String>,
     pub skipped_testers: Vec<String>,
     /// `NAME=VALUE`, for a lit configuration.

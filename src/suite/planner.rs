@@ -62,6 +62,7 @@ impl<'a> Planner<'a> {
                 builtins: &self.workspace.builtins(),
                 timeout_is_forced: options.timeout.is_some(),
                 against: options.against.as_deref(),
+                also_fork: &options.also_fork,
                 testers: &options.testers,
                 skipped_testers: &options.skipped_testers,
             };

@@ -65,6 +65,8 @@ pub struct Usage {
     /// How many checks the built-in FileCheck has made.
     pub checks: usize,
     pub forked: bool,
+    /// A program's code lay on huge pages, which count whole in its resident size.
+    pub has_huge_code: bool,
     /// A forked process died by a signal, which may be the fork's doing.
     pub forked_one_died: bool,
     /// A fork server went away before it reported, so the result says nothing of the program.
@@ -76,6 +78,7 @@ impl Usage {
         self.cpu_seconds += other.cpu_seconds;
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
         self.forked |= other.forked;
+        self.has_huge_code |= other.has_huge_code;
         self.forked_one_died |= other.forked_one_died;
         self.lost_server |= other.lost_server;
     }

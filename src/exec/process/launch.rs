@@ -4,8 +4,6 @@ use std::ffi::{CString, OsString};
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
-use rustix::process::Pid;
-
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub program: &'a Path,
@@ -29,11 +27,11 @@ pub struct Launch<'a> {
 #[derive(Default)]
 #[cfg_attr(not(linux_glibc), expect(dead_code))]
 pub struct Forking<'a> {
-    /// The file names of the programs that may be forked.
-    pub programs: &'a [String],
+    /// The file names of the programs that may be forked. `None` when forking is switched off.
+    pub programs: Option<&'a [String]>,
     /// Like the scratch folder, it holds programs that the test has made.
     pub output_folder: Option<&'a Path>,
     /// The children of one server share an address layout and whatever its start-up drew. A run may
-    /// compare two of its starts, so it uses no server twice.
-    pub used_servers: Vec<Pid>,
+    /// compare two of its starts, so it uses no layout twice. Each number here stands for a program.
+    pub earlier_starts: Vec<usize>,
 }

@@ -92,8 +92,12 @@ pub fn resident_bytes_of_tree(leader: Pid) -> u64 {
 pub struct ForkServers {}
 
 impl ForkServers {
-    pub fn fork(&self, _: &Launch, _: &mut Forking) -> Option<(Pid, Forked)> {
+    pub fn fork(&self, _: &Launch, _: &mut Forking, _: f64) -> Option<(Pid, Forked)> {
         None
+    }
+
+    pub fn unlisted_start_ups(&self, _: usize) -> Vec<(String, f64)> {
+        Vec::new()
     }
 }
 

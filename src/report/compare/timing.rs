@@ -68,7 +68,10 @@ impl Timing {
             test: new.test.clone(),
             before,
             after,
-            peak_bytes: alike.iter().fold([0; 2], |[a, b], (old, new)| {
+            peak_bytes: (alike
+                .iter()
+                .filter(|(old, new)| old.huge_pages == new.huge_pages))
+            .fold([0; 2], |[a, b], (old, new)| {
                 [a.max(old.peak_bytes), b.max(new.peak_bytes)]
             }),
         });

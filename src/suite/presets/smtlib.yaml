@@ -1,6 +1,7 @@
 # Any solver that reads SMT-LIB 2. The suite names it as `binary`.
 format: directives
 include: ["**/*.smt2"]
+fork: [cvc4, cvc5, z3]
 infer:
   - files: "**/*.smt2"
     pattern: 'set-info\s*:status\s*(sat|unsat)'

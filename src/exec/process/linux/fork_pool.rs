@@ -1,26 +1,26 @@
 //! The fork servers of each program. They are started as commands need them.
 
 use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::{CString, OsStr, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustix::process::{Pid, Signal};
 
-use super::fork_server::{LIBRARY, Server};
+use super::fork_server::{LIBRARY, Server, has_room_for_idle_server};
 use super::forkable;
-use super::protocol::{REQUEST_BYTES, REQUEST_WORDS};
+use super::huge_code::HugeCode;
+use super::protocol::{REQUEST_BYTES, REQUEST_WORDS, RUN};
 use crate::exec::process::family::{self, Role};
 use crate::exec::process::launch::Forking;
 use crate::exec::process::{Exit, Launch, Usage};
 
-/// A run that starts programs more often than this starts the rest normally, which bounds the
-/// number of servers.
-const SERVERS_PER_RUN: usize = 32;
+/// A run that starts one program more often than this starts the rest normally.
+const LAYOUTS_PER_PROGRAM: usize = 32;
 
 /// Start-up sees the program, the name that it was called by, and the environment.
 type StartUp = (PathBuf, OsString, u64);
@@ -28,69 +28,145 @@ type StartUp = (PathBuf, OsString, u64);
 #[derive(Default)]
 pub struct ForkServers {
     pools: Mutex<HashMap<StartUp, Arc<Pool>>>,
+    huge_code: HugeCode,
 }
 
 struct Pool {
+    number: usize,
     names: Vec<String>,
+    /// The environment that its commands share.
+    environment: Vec<CString>,
     accepts_preload: OnceLock<bool>,
     refused: AtomicBool,
-    idle: Mutex<Vec<Server>>,
+    /// How often it started normally only because `fork` does not list it.
+    unlisted_starts: AtomicUsize,
+    /// A run's first start of the program comes from the first layout, its second from the second.
+    layouts: [Mutex<Layout>; LAYOUTS_PER_PROGRAM],
+}
+
+/// Servers that come from one start of the program, and so have the same addresses.
+#[derive(Default)]
+struct Layout {
+    /// It only makes duplicates, so it is never busy. It must end first, for us to collect those.
+    original: Option<Server>,
+    idle: Vec<Server>,
 }
 
 impl ForkServers {
     /// `None` means that the command must start normally.
-    pub fn fork(&self, launch: &Launch, forking: &mut Forking) -> Option<(Pid, Forked)> {
-        let (listed, used) = (forking.programs, &mut forking.used_servers);
-        let environment = launch
-            .shared_as
-            .filter(|_| !listed.is_empty() && used.len() < SERVERS_PER_RUN)?;
-        let pool = self.pool((
-            launch.program.to_owned(),
-            launch.words[0].clone(),
-            environment,
-        ));
-        if !pool.names.iter().any(|name| listed.contains(name))
-            || pool.refused.load(Relaxed)
-            || !pool.accepts_preload.get_or_init(|| {
-                forkable::obstacle(launch.program, launch.environment, LIBRARY).is_none()
-            })
-        {
+    pub fn fork(
+        &self,
+        launch: &Launch,
+        forking: &mut Forking,
+        work_left: f64,
+    ) -> Option<(Pid, Forked)> {
+        let (listed, pool) = (forking.programs?, self.pool(launch)?);
+        if !pool.names.iter().any(|name| listed.contains(name)) {
+            pool.unlisted_starts.fetch_add(1, Relaxed);
+            return None;
+        }
+        let earlier = forking
+            .earlier_starts
+            .iter()
+            .filter(|&&number| number == pool.number);
+        let layout = earlier.count();
+        if layout == LAYOUTS_PER_PROGRAM || !pool.is_forkable(launch.program) {
             return None;
         }
         let request = request(launch)?;
-        let idle = {
-            let mut idle = pool.idle.lock().unwrap();
-            let unused = idle.iter().rposition(|server| !used.contains(&server.pid));
-            unused.map(|at| idle.remove(at))
-        };
-        let Some(server) = idle.or_else(|| Server::start(launch).ok()?) else {
-            pool.refused.store(true, Relaxed);
-            return None;
-        };
+        let mut server = pool.idle_server(layout, launch, &self.huge_code)?;
+        server.use_huge_code(&self.huge_code, work_left);
         let pid = family::start(Role::Command, || server.fork(&request, &launch.streams)).ok()?;
-        used.push(server.pid);
-        Some((pid, Forked { server, pool }))
+        forking.earlier_starts.push(pool.number);
+        Some((
+            pid,
+            Forked {
+                server,
+                pool,
+                layout,
+            },
+        ))
     }
 
-    fn pool(&self, start_up: StartUp) -> Arc<Pool> {
+    fn pool(&self, launch: &Launch) -> Option<Arc<Pool>> {
+        let start_up = (
+            launch.program.to_owned(),
+            launch.words[0].clone(),
+            launch.shared_as?,
+        );
         let mut pools = self.pools.lock().unwrap();
-        let pool = pools.entry(start_up).or_insert_with_key(|(program, ..)| {
-            let (accepts_preload, refused, idle) = Default::default();
+        let number = pools.len();
+        let pool = pools.entry(start_up).or_insert_with(|| {
+            let (accepts_preload, refused, unlisted_starts, layouts) = Default::default();
             Arc::new(Pool {
-                names: forkable::listed_names(program),
+                number,
+                names: forkable::listed_names(launch.program),
+                environment: launch.environment[..launch.environment.len() - launch.late_variables]
+                    .to_vec(),
                 accepts_preload,
                 refused,
-                idle,
+                unlisted_starts,
+                layouts,
             })
         });
-        Arc::clone(pool)
+        Some(Arc::clone(pool))
+    }
+
+    /// For each program that was started at least so often and could have been forked: its name
+    /// for `fork`, and the CPU time of all its start-ups. One more start-up is made to measure that.
+    pub fn unlisted_start_ups(&self, least_starts: usize) -> Vec<(String, f64)> {
+        let measure = |((program, name, _), pool): (&StartUp, &Arc<Pool>)| {
+            let starts = pool.unlisted_starts.load(Relaxed);
+            if starts < least_starts || !pool.is_forkable(program) {
+                return None;
+            }
+            let server =
+                Server::start(program, name, &pool.environment, &self.huge_code).ok()??;
+            Some((
+                pool.names[0].clone(),
+                starts as f64 * server.start_up_seconds()?,
+            ))
+        };
+        self.pools
+            .lock()
+            .unwrap()
+            .iter()
+            .filter_map(measure)
+            .collect()
+    }
+}
+
+impl Pool {
+    fn is_forkable(&self, program: &Path) -> bool {
+        let accepts = || forkable::obstacle(program, &self.environment, LIBRARY).is_none();
+        !self.refused.load(Relaxed) && *self.accepts_preload.get_or_init(accepts)
+    }
+
+    fn idle_server(&self, layout: usize, launch: &Launch, huge_code: &HugeCode) -> Option<Server> {
+        let mut layout = self.layouts[layout].lock().unwrap();
+        if let Some(server) = layout.idle.pop() {
+            return Some(server);
+        }
+        // The program may have been refused while this thread waited for the lock.
+        if layout.original.is_none() && !self.refused.load(Relaxed) && has_room_for_idle_server() {
+            let started = Server::start(
+                launch.program,
+                &launch.words[0],
+                &self.environment,
+                huge_code,
+            );
+            layout.original = started.ok().flatten();
+            self.refused.fetch_or(layout.original.is_none(), Relaxed);
+        }
+        let duplicate = layout.original.as_ref()?.duplicate();
+        duplicate.inspect_err(|_| layout.original = None).ok()
     }
 }
 
 /// Why a program is not forked, as far as that shows without starting it.
 pub fn fork_obstacle(
-    program: &std::path::Path,
-    environment: &[std::ffi::CString],
+    program: &Path,
+    environment: &[CString],
     listed: &[String],
 ) -> Option<&'static str> {
     match forkable::listed_names(program)
@@ -104,7 +180,7 @@ pub fn fork_obstacle(
 
 fn request(launch: &Launch) -> Option<Vec<u8>> {
     let late = &launch.environment[launch.environment.len() - launch.late_variables..];
-    let mut request = Vec::new();
+    let mut request = vec![RUN];
     for word in [launch.cwd.as_os_str()]
         .into_iter()
         .chain(late.iter().map(|entry| OsStr::from_bytes(entry.as_bytes())))
@@ -124,6 +200,7 @@ fn request(launch: &Launch) -> Option<Vec<u8>> {
 pub struct Forked {
     server: Server,
     pool: Arc<Pool>,
+    layout: usize,
 }
 
 impl Forked {
@@ -139,6 +216,7 @@ impl Forked {
     pub fn finish(self, pid: Pid) -> (Exit, Usage) {
         let forked = Usage {
             forked: true,
+            has_huge_code: self.server.has_huge_code,
             ..Usage::default()
         };
         let Some([status, seconds, micros, peak_kibibytes]) = self.server.ended() else {
@@ -151,7 +229,13 @@ impl Forked {
                 },
             );
         };
-        self.pool.idle.lock().unwrap().push(self.server);
+        if has_room_for_idle_server() {
+            self.pool.layouts[self.layout]
+                .lock()
+                .unwrap()
+                .idle
+                .push(self.server);
+        }
         let exit = Exit::from_wait_status(status as i32);
         let usage = Usage {
             cpu_seconds: seconds as f64 + micros as f64 / 1e6,

@@ -1,10 +1,13 @@
 //! One fork server: a program held just before `main`. It serves one command at a time.
 
-use std::ffi::{CString, c_long};
+use std::ffi::{CString, OsStr, c_long};
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
@@ -15,10 +18,11 @@ use rustix::net::{
     self, AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, Shutdown,
     SocketFlags, SocketType,
 };
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 
-use super::protocol::{CHANNEL_FD, Ended, LIBRARY_FD, READY};
-use super::{forkable, procfs, spawn};
+use super::huge_code::{HugeCode, Region};
+use super::protocol::{CHANNEL_FD, DUPLICATE, Ended, LIBRARY_FD, READY, REMAP, Remap};
+use super::{forkable, mappings, procfs, spawn};
 use crate::exec::interrupt::SHUTDOWN;
 use crate::exec::process::family::{self, Role};
 use crate::exec::process::limits::TICK;
@@ -28,17 +32,44 @@ pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"
 
 /// A server that takes longer to answer is given up, and the command starts normally.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// Each server takes memory, a process and one of our open files.
+const MOST_SERVERS: u64 = 512;
+
+static SERVERS: AtomicU64 = AtomicU64::new(0);
+
+/// Servers with no work must leave most of our open files to the commands.
+pub fn has_room_for_idle_server() -> bool {
+    let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    SERVERS.load(Relaxed) < MOST_SERVERS.min(files / 3)
+}
 
 pub struct Server {
-    pub pid: Pid,
+    pid: Pid,
     channel: OwnedFd,
+    /// Code that it still has from the files, although a copy on huge pages could stand in.
+    on_small_pages: Vec<Region>,
+    pub has_huge_code: bool,
 }
 
 impl Server {
+    fn new(pid: Pid, channel: OwnedFd, on_small_pages: Vec<Region>) -> Server {
+        SERVERS.fetch_add(1, Relaxed);
+        Server {
+            pid,
+            channel,
+            on_small_pages,
+            has_huge_code: false,
+        }
+    }
+
     /// `None` when the program's start-up did something that its forks would not repeat.
-    pub fn start(launch: &Launch) -> io::Result<Option<Server>> {
-        let (kind, flags) = (SocketType::SEQPACKET, SocketFlags::CLOEXEC);
-        let (channel, far_end) = net::socketpair(AddressFamily::UNIX, kind, flags, None)?;
+    pub fn start(
+        program: &Path,
+        name: &OsStr,
+        environment: &[CString],
+        huge_code: &HugeCode,
+    ) -> io::Result<Option<Server>> {
+        let (channel, far_end) = new_channel()?;
         let mut library = File::from(memfd_create("regress-preload", MemfdFlags::CLOEXEC)?);
         library.write_all(LIBRARY)?;
         let far_end_high = fcntl_dupfd_cloexec(&far_end, CHANNEL_FD.max(LIBRARY_FD) + 1)?;
@@ -52,26 +83,72 @@ impl Server {
         drop(feed);
         let folder = tempfile::tempdir()?;
         let preload = CString::new(format!("LD_PRELOAD=/proc/self/fd/{LIBRARY_FD}"))?;
-        let shared = &launch.environment[..launch.environment.len() - launch.late_variables];
         let held = Launch {
-            words: &launch.words[..1],
-            environment: &[shared, &[preload]].concat(),
+            program,
+            words: &[name.to_owned()],
+            environment: &[environment, &[preload]].concat(),
+            shared_as: None,
+            late_variables: 0,
             cwd: folder.path(),
             streams: [input.as_fd(), sink.as_fd(), sink.as_fd()],
-            ..*launch
         };
         let descriptors = [far_end_high.as_fd(), library_high.as_fd()];
         let pid = family::start(Role::Helper, || spawn(&held, &descriptors))?;
         drop((far_end_high, library_high));
 
-        let server = Server { pid, channel };
-        let is_clean = server.receive_soon::<1>() == Some([READY])
+        let mut server = Server::new(pid, channel, Vec::new());
+        let is_clean = receive_soon(&server.channel) == Some([READY])
             && (ioctl_fionread(&input)?, ioctl_fionread(&output)?) == (1, 0)
             && fs::read_dir(folder.path())?.next().is_none()
             && fs::read_link(procfs::path(pid, "cwd"))? == folder.path().canonicalize()?
             && server.has_its_streams(held.streams)
             && server.is_alone();
-        Ok(is_clean.then_some(server))
+        let mappings = mappings::of(pid);
+        if !is_clean || mappings.iter().any(forkable::is_unsafe_mapping) {
+            return Ok(None);
+        }
+        server.on_small_pages.extend(
+            mappings
+                .iter()
+                .filter_map(|mapping| huge_code.region(mapping)),
+        );
+        Ok(Some(server))
+    }
+
+    /// Another server with the same address layout, at the cost of a fork.
+    pub fn duplicate(&self) -> io::Result<Server> {
+        let (channel, far_end) = new_channel()?;
+        let pid = family::start(Role::Helper, || {
+            send(&self.channel, &[DUPLICATE], &[far_end.as_fd()])?;
+            drop(far_end);
+            receive_pid(&channel)
+        })?;
+        Ok(Server::new(pid, channel, self.on_small_pages.clone()))
+    }
+
+    /// Call it before each fork. It takes up the copies that exist by now.
+    pub fn use_huge_code(&mut self, huge_code: &HugeCode, work_left: f64) {
+        self.on_small_pages.retain(|region| {
+            huge_code.count_fork(region, work_left);
+            let Some(copy) = region.copy() else {
+                return true;
+            };
+            let remap: Remap = [
+                region.address,
+                region.length(),
+                region.protection.bits() as usize,
+            ];
+            let request = [&[REMAP], remap.map(usize::to_ne_bytes).as_flattened()].concat();
+            self.has_huge_code |= send(&self.channel, &request, &[copy.as_fd()]).is_ok();
+            false
+        });
+    }
+
+    /// The CPU time that its start-up took.
+    pub fn start_up_seconds(&self) -> Option<f64> {
+        let times = procfs::read(self.pid, "schedstat");
+        let nanoseconds: f64 = times.fields().next()?.to_str().ok()?.parse().ok()?;
+        Some(nanoseconds / 1e9)
     }
 
     /// Whether it has the three streams that it was given, its channel, and nothing else open.
@@ -83,7 +160,7 @@ impl Server {
         procfs::entries(self.pid, "fd").count() == 4 && (0..).zip(streams).all(is_same)
     }
 
-    /// Whether it has no other thread, no timer, no shared memory and no plans for its children.
+    /// Whether it has no other thread, no timer and no plans for its children.
     fn is_alone(&self) -> bool {
         let status = procfs::read(self.pid, "status");
         let handles_children = status.lines().any(|line| {
@@ -96,21 +173,12 @@ impl Server {
         !handles_children
             && procfs::entries(self.pid, "task").count() == 1
             && procfs::read(self.pid, "timers").is_empty()
-            && !procfs::read(self.pid, "maps")
-                .lines()
-                .any(forkable::is_unsafe_mapping)
     }
 
     /// The process id of the new child. After an error, `main` has not been and will not be called.
     pub fn fork(&self, request: &[u8], streams: &[BorrowedFd; 3]) -> io::Result<Pid> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut attached = SendAncillaryBuffer::new(&mut space);
-        attached.push(SendAncillaryMessage::ScmRights(streams));
-        let request = [IoSlice::new(request)];
-        net::sendmsg(&self.channel, &request, &mut attached, SendFlags::NOSIGNAL)?;
-        self.receive_soon()
-            .and_then(|pid| Pid::from_raw(i32::from_ne_bytes(pid)))
-            .ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+        send(&self.channel, request, streams)?;
+        receive_pid(&self.channel)
     }
 
     pub fn wake(&self) {
@@ -123,25 +191,9 @@ impl Server {
 
     /// How the child ended. `None` when the server has died.
     pub fn ended(&self) -> Option<Ended> {
-        let bytes = self.receive_soon::<{ size_of::<Ended>() }>()?;
+        let bytes = receive_soon::<{ size_of::<Ended>() }>(&self.channel)?;
         let (numbers, _) = bytes.as_chunks();
         Some([0, 1, 2, 3].map(|index| c_long::from_ne_bytes(numbers[index])))
-    }
-
-    /// The next message, if it has this size.
-    fn receive_soon<const N: usize>(&self) -> Option<[u8; N]> {
-        let (asked, tick) = (Instant::now(), Timespec::try_from(TICK).ok());
-        let mut channel = [PollFd::new(&self.channel, PollFlags::IN)];
-        while poll(&mut channel, tick.as_ref()) != Ok(1) {
-            if asked.elapsed() > PATIENCE || SHUTDOWN.is_cancelled() {
-                // From now on a late sender gets an error, so both sides agree on what was said.
-                net::shutdown(&self.channel, Shutdown::Read).ok()?;
-                break;
-            }
-        }
-        let mut message = [0; size_of::<Ended>()];
-        let length = retry_on_intr(|| rustix::io::read(&self.channel, &mut message)).ok()?;
-        message[..length].try_into().ok()
     }
 }
 
@@ -149,5 +201,42 @@ impl Drop for Server {
     fn drop(&mut self) {
         child::reap(self.pid);
         family::dismiss(self.pid);
+        SERVERS.fetch_sub(1, Relaxed);
     }
+}
+
+fn new_channel() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (kind, flags) = (SocketType::SEQPACKET, SocketFlags::CLOEXEC);
+    Ok(net::socketpair(AddressFamily::UNIX, kind, flags, None)?)
+}
+
+fn send(channel: &OwnedFd, request: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut attached = SendAncillaryBuffer::new(&mut space);
+    attached.push(SendAncillaryMessage::ScmRights(descriptors));
+    let request = [IoSlice::new(request)];
+    net::sendmsg(channel, &request, &mut attached, SendFlags::NOSIGNAL)?;
+    Ok(())
+}
+
+fn receive_pid(channel: &OwnedFd) -> io::Result<Pid> {
+    receive_soon(channel)
+        .and_then(|pid| Pid::from_raw(i32::from_ne_bytes(pid)))
+        .ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+}
+
+/// The next message, if it has this size.
+fn receive_soon<const N: usize>(channel: &OwnedFd) -> Option<[u8; N]> {
+    let (asked, tick) = (Instant::now(), Timespec::try_from(TICK).ok());
+    let mut readable = [PollFd::new(channel, PollFlags::IN)];
+    while poll(&mut readable, tick.as_ref()) != Ok(1) {
+        if asked.elapsed() > PATIENCE || SHUTDOWN.is_cancelled() {
+            // From now on a late sender gets an error, so both sides agree on what was said.
+            net::shutdown(channel, Shutdown::Read).ok()?;
+            break;
+        }
+    }
+    let mut message = [0; size_of::<Ended>()];
+    let length = retry_on_intr(|| rustix::io::read(channel, &mut message)).ok()?;
+    message[..length].try_into().ok()
 }

@@ -11,6 +11,9 @@ use bstr::ByteSlice;
 use elf::ElfStream;
 use elf::abi::{PT_INTERP, SHN_UNDEF};
 use elf::endian::AnyEndian;
+use rustix::mm::ProtFlags;
+
+use super::mappings::Mapping;
 
 const SANITIZERS: [&str; 7] = [
     "asan",
@@ -98,15 +101,10 @@ fn is_plain_glibc_program(program: &Path, library: &[u8]) -> Option<bool> {
     Some(same_machine && is_dynamic && starts_through_libc)
 }
 
-/// Whether a line of `/proc/PID/maps` is a sanitizer's runtime, or memory that forks would share.
-pub fn is_unsafe_mapping(line: &[u8]) -> bool {
-    let is_shared = line
-        .fields()
-        .nth(1)
-        .is_some_and(|mode| mode.starts_with(b"rw") && mode.ends_with(b"s"));
-    let file = Path::new(std::ffi::OsStr::from_bytes(line))
-        .file_name()
-        .unwrap_or_default();
+/// Whether it is a sanitizer's runtime, or memory that forks would share.
+pub fn is_unsafe_mapping(mapping: &Mapping) -> bool {
+    let is_shared = mapping.is_shared && mapping.protection.contains(ProtFlags::WRITE);
+    let file = mapping.path.file_name().unwrap_or_default();
     let is_runtime = |name: &&str| {
         [format!("lib{name}.so"), format!("libclang_rt.{name}")]
             .iter()

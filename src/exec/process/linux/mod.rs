@@ -3,6 +3,8 @@
 mod fork_pool;
 mod fork_server;
 mod forkable;
+mod huge_code;
+mod mappings;
 mod procfs;
 #[path = "../../../../preload/protocol.rs"]
 mod protocol;

@@ -57,7 +57,9 @@ class StandIn:
             setattr(argparse.ArgumentParser, "parse_args", parse_args)  # noqa: B010
             group = parser.add_argument_group("regress")
             group.add_argument("--json", metavar="FILE", help="Write regress's JSON report")
-            group.add_argument("--no-fork", action="store_true", help="Use no fork server")
+            forking = group.add_mutually_exclusive_group()
+            forking.add_argument("--fork", metavar="NAME", action="append", help="Fork it too")
+            forking.add_argument("--no-fork", action="store_true", help="Use no fork server")
             parser.epilog = "`regress lit --write-launcher PATH` writes a script for CMake."
             self.options = parse_args(parser, *arguments)
             return self.options
@@ -112,6 +114,7 @@ class StandIn:
             "log": shows_all,
             "json": options.json,
             "no_fork": options.no_fork,
+            "fork": [name for names in options.fork or [] for name in names.split(",")],
         }
 
     def parsed(self, test: Any) -> Any:
