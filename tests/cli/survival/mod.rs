@@ -2,6 +2,8 @@
 
 mod fixture;
 #[cfg(linux_glibc)]
+mod fork_costs;
+#[cfg(linux_glibc)]
 mod fork_refusals;
 #[cfg(linux_glibc)]
 mod forking;

@@ -8,19 +8,27 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
-use rustix::process::{Pid, Signal};
+use itertools::Itertools;
+use rustix::process::{Pid, Resource, Signal, getrlimit};
 
-use super::fork_server::{LIBRARY, Server, has_room_for_idle_server};
-use super::forkable;
+use super::fork_server::{LIBRARY, Server};
 use super::huge_code::HugeCode;
 use super::protocol::{REQUEST_BYTES, REQUEST_WORDS, RUN};
+use super::{forkable, memory};
 use crate::exec::process::family::{self, Role};
 use crate::exec::process::launch::Forking;
 use crate::exec::process::{Exit, Launch, Usage};
 
 /// A run that starts one program more often than this starts the rest normally.
 const LAYOUTS_PER_PROGRAM: usize = 32;
+/// A layout of one of LLVM's programs takes about 10 MiB, so this leaves most memory to the tests.
+const MEMORY_PER_LAYOUT: u64 = 64 << 20;
+/// Each takes a process and one of our open files.
+const MOST_IDLE_SERVERS: u64 = 1024;
+/// About what a fork costs. A start-up that is this short is not worth saving.
+const FORK_SECONDS: f64 = 0.001;
 
 /// Start-up sees the program, the name that it was called by, and the environment.
 type StartUp = (PathBuf, OsString, u64);
@@ -50,6 +58,7 @@ struct Layout {
     /// It only makes duplicates, so it is never busy. It must end first, for us to collect those.
     original: Option<Server>,
     idle: Vec<Server>,
+    last_used: Option<Instant>,
 }
 
 impl ForkServers {
@@ -74,7 +83,7 @@ impl ForkServers {
             return None;
         }
         let request = request(launch)?;
-        let mut server = pool.idle_server(layout, launch, &self.huge_code)?;
+        let mut server = self.idle_server(&pool, layout, launch)?;
         server.use_huge_code(&self.huge_code, work_left);
         let pid = family::start(Role::Command, || server.fork(&request, &launch.streams)).ok()?;
         forking.earlier_starts.push(pool.number);
@@ -86,6 +95,46 @@ impl ForkServers {
                 layout,
             },
         ))
+    }
+
+    fn idle_server(&self, pool: &Pool, layout: usize, launch: &Launch) -> Option<Server> {
+        let mut layout = pool.layouts[layout].lock().unwrap();
+        layout.last_used = Some(Instant::now());
+        if let Some(server) = layout.idle.pop() {
+            return Some(server);
+        }
+        self.end_least_recently_used();
+        // The program may have been refused while this thread waited for the lock.
+        if layout.original.is_none() && !pool.refused.load(Relaxed) {
+            let (program, name) = (launch.program, &launch.words[0]);
+            let started = Server::start(program, name, &pool.environment, &self.huge_code);
+            layout.original = started.ok().flatten();
+            pool.refused.fetch_or(layout.original.is_none(), Relaxed);
+        }
+        let duplicate = layout.original.as_ref()?.duplicate();
+        duplicate.inspect_err(|_| layout.original = None).ok()
+    }
+
+    /// Keeps the idle servers within their share of the memory and of our open files.
+    fn end_least_recently_used(&self) {
+        let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let most_servers = MOST_IDLE_SERVERS.min(files / 4);
+        let pools = self.pools.lock().unwrap().values().cloned().collect_vec();
+        let layouts = pools.iter().flat_map(|pool| &pool.layouts);
+        let newest_first = layouts
+            .filter_map(|layout| Some((layout.try_lock().ok()?.last_used?, layout)))
+            .sorted_by(|a, b| b.0.cmp(&a.0));
+        let mut servers = 0;
+        for (newer_layouts, (_, layout)) in (0..).zip(newest_first) {
+            let Ok(mut layout) = layout.try_lock() else {
+                continue;
+            };
+            servers += 1 + layout.idle.len() as u64;
+            if servers > most_servers || newer_layouts >= *memory::USABLE_BYTES / MEMORY_PER_LAYOUT
+            {
+                *layout = Layout::default();
+            }
+        }
     }
 
     fn pool(&self, launch: &Launch) -> Option<Arc<Pool>> {
@@ -113,7 +162,7 @@ impl ForkServers {
     }
 
     /// For each program that was started at least so often and could have been forked: its name
-    /// for `fork`, and the CPU time of all its start-ups. One more start-up is made to measure that.
+    /// for `fork`, and the CPU time that forks would have saved. One more start-up is made to measure that.
     pub fn unlisted_start_ups(&self, least_starts: usize) -> Vec<(String, f64)> {
         let measure = |((program, name, _), pool): (&StartUp, &Arc<Pool>)| {
             let starts = pool.unlisted_starts.load(Relaxed);
@@ -122,10 +171,8 @@ impl ForkServers {
             }
             let server =
                 Server::start(program, name, &pool.environment, &self.huge_code).ok()??;
-            Some((
-                pool.names[0].clone(),
-                starts as f64 * server.start_up_seconds()?,
-            ))
+            let saved = server.start_up_seconds()? - FORK_SECONDS;
+            Some((pool.names[0].clone(), starts as f64 * saved))
         };
         self.pools
             .lock()
@@ -140,26 +187,6 @@ impl Pool {
     fn is_forkable(&self, program: &Path) -> bool {
         let accepts = || forkable::obstacle(program, &self.environment, LIBRARY).is_none();
         !self.refused.load(Relaxed) && *self.accepts_preload.get_or_init(accepts)
-    }
-
-    fn idle_server(&self, layout: usize, launch: &Launch, huge_code: &HugeCode) -> Option<Server> {
-        let mut layout = self.layouts[layout].lock().unwrap();
-        if let Some(server) = layout.idle.pop() {
-            return Some(server);
-        }
-        // The program may have been refused while this thread waited for the lock.
-        if layout.original.is_none() && !self.refused.load(Relaxed) && has_room_for_idle_server() {
-            let started = Server::start(
-                launch.program,
-                &launch.words[0],
-                &self.environment,
-                huge_code,
-            );
-            layout.original = started.ok().flatten();
-            self.refused.fetch_or(layout.original.is_none(), Relaxed);
-        }
-        let duplicate = layout.original.as_ref()?.duplicate();
-        duplicate.inspect_err(|_| layout.original = None).ok()
     }
 }
 
@@ -229,13 +256,9 @@ impl Forked {
                 },
             );
         };
-        if has_room_for_idle_server() {
-            self.pool.layouts[self.layout]
-                .lock()
-                .unwrap()
-                .idle
-                .push(self.server);
-        }
+        let mut layout = self.pool.layouts[self.layout].lock().unwrap();
+        layout.last_used = Some(Instant::now());
+        layout.idle.push(self.server);
         let exit = Exit::from_wait_status(status as i32);
         let usage = Usage {
             cpu_seconds: seconds as f64 + micros as f64 / 1e6,

@@ -6,8 +6,6 @@ use std::io::{self, IoSlice, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
@@ -18,7 +16,7 @@ use rustix::net::{
     self, AddressFamily, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, Shutdown,
     SocketFlags, SocketType,
 };
-use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::huge_code::{HugeCode, Region};
 use super::protocol::{CHANNEL_FD, DUPLICATE, Ended, LIBRARY_FD, READY, REMAP, Remap};
@@ -32,16 +30,6 @@ pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"
 
 /// A server that takes longer to answer is given up, and the command starts normally.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// Each server takes memory, a process and one of our open files.
-const MOST_SERVERS: u64 = 512;
-
-static SERVERS: AtomicU64 = AtomicU64::new(0);
-
-/// Servers with no work must leave most of our open files to the commands.
-pub fn has_room_for_idle_server() -> bool {
-    let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    SERVERS.load(Relaxed) < MOST_SERVERS.min(files / 3)
-}
 
 pub struct Server {
     pid: Pid,
@@ -52,16 +40,6 @@ pub struct Server {
 }
 
 impl Server {
-    fn new(pid: Pid, channel: OwnedFd, on_small_pages: Vec<Region>) -> Server {
-        SERVERS.fetch_add(1, Relaxed);
-        Server {
-            pid,
-            channel,
-            on_small_pages,
-            has_huge_code: false,
-        }
-    }
-
     /// `None` when the program's start-up did something that its forks would not repeat.
     pub fn start(
         program: &Path,
@@ -96,7 +74,12 @@ impl Server {
         let pid = family::start(Role::Helper, || spawn(&held, &descriptors))?;
         drop((far_end_high, library_high));
 
-        let mut server = Server::new(pid, channel, Vec::new());
+        let mut server = Server {
+            pid,
+            channel,
+            on_small_pages: Vec::new(),
+            has_huge_code: false,
+        };
         let is_clean = receive_soon(&server.channel) == Some([READY])
             && (ioctl_fionread(&input)?, ioctl_fionread(&output)?) == (1, 0)
             && fs::read_dir(folder.path())?.next().is_none()
@@ -123,7 +106,12 @@ impl Server {
             drop(far_end);
             receive_pid(&channel)
         })?;
-        Ok(Server::new(pid, channel, self.on_small_pages.clone()))
+        Ok(Server {
+            pid,
+            channel,
+            on_small_pages: self.on_small_pages.clone(),
+            has_huge_code: self.has_huge_code,
+        })
     }
 
     /// Call it before each fork. It takes up the copies that exist by now.
@@ -201,7 +189,6 @@ impl Drop for Server {
     fn drop(&mut self) {
         child::reap(self.pid);
         family::dismiss(self.pid);
-        SERVERS.fetch_sub(1, Relaxed);
     }
 }
 

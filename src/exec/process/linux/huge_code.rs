@@ -14,12 +14,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::{ptr, slice};
 
-use itertools::Itertools;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 use rustix::process::{Resource, getrlimit};
 
 use super::mappings::Mapping;
+use super::memory;
 
 /// A copy costs about as much time as it saves in this many forks.
 const FORKS_THAT_REPAY: usize = 50;
@@ -133,34 +133,9 @@ impl HugeCode {
 }
 
 fn allowed_bytes() -> u64 {
-    // SAFETY: `sysconf` has no precondition.
-    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
-    let memory = pages as u64 * rustix::param::page_size() as u64;
-    let share = control_group_limits().into_iter().fold(memory, u64::min) / 8;
     // A copy is a file, and one over this limit would cost us a signal.
     let file_limit = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX);
-    MOST_BYTES.min(share).min(file_limit)
-}
-
-/// The memory limits of a container or a cluster's job, in either version of control groups.
-fn control_group_limits() -> Vec<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let groups = groups.lines().filter_map(|line| line.split_once(":/"));
-    let files = groups
-        .flat_map(|(_, group)| Path::new(group).ancestors())
-        .flat_map(|group| {
-            let root = Path::new("/sys/fs/cgroup");
-            [
-                root.join(group).join("memory.max"),
-                root.join("memory")
-                    .join(group)
-                    .join("memory.limit_in_bytes"),
-            ]
-        });
-    files
-        .unique()
-        .filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok())
-        .collect()
+    MOST_BYTES.min(*memory::USABLE_BYTES / 8).min(file_limit)
 }
 
 fn copy_of(source: &FilePart) -> io::Result<File> {

@@ -5,6 +5,7 @@ mod fork_server;
 mod forkable;
 mod huge_code;
 mod mappings;
+mod memory;
 mod procfs;
 #[path = "../../../../preload/protocol.rs"]
 mod protocol;
