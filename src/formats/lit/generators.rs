@@ -18,6 +18,7 @@ struct Known {
     notes: Vec<String>,
     folders: Vec<PathBuf>,
     scripts: Vec<Generator>,
+    other: Generator,
 }
 
 #[derive(Clone, Deserialize)]
@@ -29,6 +30,30 @@ pub struct Generator {
     #[serde(default)]
     pub first_args: Vec<String>,
     pub writes: Vec<String>,
+    pub plain: Vec<PlainForm>,
+}
+
+/// One way in which a script writes a check that has no suffix. Every part that is set must hold.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlainForm {
+    text: Option<Written<Regex>>,
+    after: Option<Vec<String>>,
+    before: Option<Vec<String>>,
+    option: Option<String>,
+}
+
+impl PlainForm {
+    /// `above` and `next` are the suffixes of the check on the line above, and of the next check.
+    pub fn fits(&self, text: &[u8], above: Option<&[u8]>, next: Option<&[u8]>) -> bool {
+        let allows = |suffixes: &Option<Vec<String>>, suffix: Option<&[u8]>| {
+            let is_it = |it: &String| it.as_bytes() == suffix.unwrap_or(b"gap");
+            suffixes.as_ref().is_none_or(|all| all.iter().any(is_it))
+        };
+        self.text.as_ref().is_none_or(|it| it.value.is_match(text))
+            && allows(&self.after, above)
+            && allows(&self.before, next)
+    }
 }
 
 pub struct Location {
@@ -42,9 +67,7 @@ impl Generator {
         let mut known = KNOWN.scripts.iter();
         let unknown = || Generator {
             name: name.to_owned(),
-            serves: None,
-            first_args: Vec::new(),
-            writes: ["NEXT", "SAME", "EMPTY"].map(String::from).into(),
+            ..KNOWN.other.clone()
         };
         let known = known.find(|it| Path::new(name).ends_with(&it.name));
         known.cloned().unwrap_or_else(unknown)
@@ -54,9 +77,10 @@ impl Generator {
     pub fn of_note(test: &[u8]) -> Option<Generator> {
         let mut notes = KNOWN.notes.iter();
         let note = notes.find_map(|opening| comment_after(test, opening))?;
-        Some(Generator::named(
-            &note.split_whitespace().next()?.replace('\\', "/"),
-        ))
+        let mut generator = Generator::named(&note.split_whitespace().next()?.replace('\\', "/"));
+        let applies = |form: &PlainForm| form.option.as_ref().is_none_or(|it| note.contains(it));
+        generator.plain.retain(applies);
+        Some(generator)
     }
 
     /// The one for a new test with this command.

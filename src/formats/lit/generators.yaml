@@ -12,25 +12,63 @@ folders: [utils, llvm/utils, scripts]
 # serves: a test with no NOTE line gets the first script that this finds in one of its RUN lines.
 # first-args: what the script needs for such a test.
 # writes: the suffixes of its checks. With LABEL, each of its blocks has one.
+# plain: the forms in which it writes a check with no suffix. Any other was written by a person.
+#   text: matches what follows the colon, with the blanks that the script pads it with.
+#   after: the suffixes that the line above may have. `gap` is a line that is not a check, and
+#     `fence` is any place between two comments that hold only a full stop.
+#   before: the suffixes that the next check may have.
+#   option: the NOTE line must have this.
 scripts:
   - name: update_mir_test_checks.py
     serves: '^llc .*-(run-pass|stop-after|stop-before)[= ]'
     writes: [LABEL, NEXT]
+    plain:
+      - { after: [LABEL] }
+      # The body follows the stack objects.
+      - { text: '^ (bb\.0\b|liveins:|- \{ id:)', before: [NEXT] }
   - name: update_llc_test_checks.py
     serves: '^llc [^>]*$'
     writes: [LABEL, NEXT, SAME, EMPTY]
+    plain: &assembly
+      - { text: '^ {7}', after: [LABEL, SAME] }
+      - &filtered { text: '^  ', option: --filter }
   - name: update_mca_test_checks.py
     serves: '^llvm-mca '
     writes: [NEXT, EMPTY]
+    plain:
+      - { text: '^ {6}', after: [gap], before: [NEXT, EMPTY] }
+      - { text: '^ {6,}(\[\d+\] Code Region|Critical sequence|No resource or data)', after: [gap] }
   - name: update_analyze_test_checks.py
     serves: '^opt .*-passes=\S*print<.* 2>&1'
     writes: [LABEL, NEXT, EMPTY]
+    plain: *assembly
   - name: update_cc_test_checks.py
     serves: '^%clang(_cc1|xx)? .*-emit-llvm '
     writes: [LABEL, NEXT, SAME]
+    plain: &ir
+      # The name of a basic block.
+      - { text: '^ {7}(\S+|".*"):\s*$', before: [NEXT] }
+      - { text: '^ Function Attrs: ', before: [LABEL] }
+      # A global variable, a set of attributes or metadata.
+      - { text: '^ (@|attributes #|\[\[|!).* = ', after: [fence] }
+      - *filtered
   - name: update_test_checks.py
     writes: [LABEL, NEXT, SAME]
+    plain: *ir
   - name: update_lit_checks.py
     serves: '^(foreach %s %t )?wasm-opt .* -S '
     first-args: [--force]
     writes: [NEXT]
+    plain:
+      - { text: '^ {6,}\((func|rec)\b', before: [NEXT] }
+      - { text: '^ {6,}\((type|import|export|global|memory|data|table|elem|tag|start) .*\)$' }
+      - { text: '^ {6,}\((global|data|table|elem) ', before: [NEXT] }
+      - { text: '^ {6}\[fuzz-exec\] ' }
+
+# What is assumed of any other script.
+other:
+  name: ""
+  writes: [NEXT, SAME, EMPTY]
+  plain:
+    - { after: [LABEL, fence] }
+    - { before: [NEXT, SAME, EMPTY] }

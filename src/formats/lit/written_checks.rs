@@ -19,6 +19,8 @@ pub struct Check<'a> {
     /// Such as `NEXT`. Empty for a plain check.
     pub suffix: &'a [u8],
     pub pattern: &'a [u8],
+    /// The pattern with the blanks before it.
+    padded: &'a [u8],
 }
 
 pub struct WrittenChecks<'a> {
@@ -49,6 +51,7 @@ impl<'a> WrittenChecks<'a> {
                 prefix,
                 suffix: suffix.strip_prefix(b"-").unwrap_or(suffix),
                 pattern: pattern.trim_ascii(),
+                padded: pattern.trim_ascii_end(),
             })
         };
         let checks = check_lines(text, &owned, &comments).into_iter();
@@ -62,7 +65,7 @@ impl<'a> WrittenChecks<'a> {
         self.checks.iter().all(Check::is_label)
     }
 
-    /// Those of a kind that the generator never writes, or outside its blocks.
+    /// Those of a kind or a form that the generator never writes, or outside its blocks.
     pub fn foreign_to(&self, generator: &Generator) -> Vec<&Check<'a>> {
         let writes = |suffix: &[u8]| generator.writes.iter().any(|it| it.as_bytes() == suffix);
         // The checks of globals stand between two comments that hold only a full stop.
@@ -73,18 +76,42 @@ impl<'a> WrittenChecks<'a> {
         let blocks = self.checks.chunk_by(|a, b| a.index + 1 == b.index);
         let foreign = blocks.flat_map(|block| {
             let (first, last) = (&block[0], &block[block.len() - 1]);
+            let is_fenced = is_fence(first.index.checked_sub(1)) && is_fence(Some(last.index + 1));
             let is_generated = !writes(b"LABEL")
                 || block.iter().any(Check::is_label)
                 // A comment or the check of an unknown prefix may have cut a block in two.
                 || [&b"NEXT"[..], b"SAME", b"EMPTY"].contains(&first.suffix)
-                || is_fence(first.index.checked_sub(1)) && is_fence(Some(last.index + 1));
+                || is_fenced;
             block.iter().filter(move |check| {
-                let is_own_kind =
-                    check.suffix.is_empty() || check.is_label() || writes(check.suffix);
+                let is_own_kind = match check.suffix {
+                    b"" => {
+                        check.pattern == MATCHES_ANYTHING
+                            || self.has_form_of(generator, check, is_fenced)
+                    }
+                    suffix => check.is_label() || writes(suffix),
+                };
                 !(is_own_kind && (is_generated || check.pattern == MATCHES_ANYTHING))
             })
         });
         foreign.collect()
+    }
+
+    /// Scripts write plain checks only in a few places, and always pad them alike.
+    fn has_form_of(&self, generator: &Generator, plain: &Check, is_fenced: bool) -> bool {
+        let at = self.checks.partition_point(|it| it.index < plain.index);
+        let above = self.checks[..at]
+            .last()
+            .filter(|it| it.index + 1 == plain.index);
+        let [above, next] = [above, self.checks.get(at + 1)].map(|it| Some(it?.suffix));
+        let above = if is_fenced {
+            Some(&b"fence"[..])
+        } else {
+            above
+        };
+        generator
+            .plain
+            .iter()
+            .any(|form| form.fits(plain.padded, above, next))
     }
 
     /// Refuses new checks among which one of the `kept` is missing, or that leave a function unchecked.

@@ -222,6 +222,16 @@ fn a_check_that_was_added_to_generated_ones_is_not_deleted() {
         ("t.test", literal.clone() + "# CHECK: mine\n"),
         ("t.test", literal + "code\n# CHECK-NEXT: mine\n"),
         ("t.ll", ir.replace("old\n", "old\n; CHECK-NOT: poison\n")),
+        ("t.ll", ir.replace("old\n", "old\n; CHECK: ret\n")),
+        ("t.ll", ir.replace("old\n", "old\n; CHECK:       ret\n")),
+        (
+            "t.ll",
+            ir.replace("old\n", "old\n; CHECK: [[A:%.*]] = shl\n"),
+        ),
+        (
+            "t.ll",
+            ir.replace("; CHECK-LABEL", "; CHECK: @mine = \n; CHECK-LABEL"),
+        ),
         ("t.ll", ir.replace("}\n", "; CHECK: mine\n}\n")),
         ("t.ll", ir + "; CHECK: declare @mine\n"),
     ];

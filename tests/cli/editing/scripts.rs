@@ -134,6 +134,49 @@ fn what_a_script_writes_is_proven_and_guarded() {
 }
 
 #[test]
+fn a_plain_check_goes_only_if_it_has_a_form_that_the_script_writes() {
+    let cases = [
+        (
+            "update_llc_test_checks.py",
+            "; CHECK-LABEL: t.ll\n; CHECK:       # %bb.0:\n",
+        ),
+        (
+            "update_llc_test_checks.py UTC_ARGS: --filter r",
+            "; CHECK-LABEL: t.ll\n; CHECK:    r\n; CHECK:    r\n",
+        ),
+        (
+            "update_cc_test_checks.py",
+            "; CHECK-LABEL: t.ll\n; CHECK-NEXT:  a\n; CHECK:       exit:\n",
+        ),
+        (
+            "update_mca_test_checks.py",
+            "; CHECK:      Iterations: 100\n",
+        ),
+        (
+            "update_lit_checks.py",
+            "; CHECK:      (type $t (func))\n; CHECK:      (func $f\n",
+        ),
+        ("our_own.py", "; CHECK: first\n"),
+    ];
+    for (script, opening) in cases {
+        let name = script.split(' ').next().unwrap();
+        let test = note(script) + RUN + opening + "; CHECK-NEXT:  ret 1\n";
+        blesses(&project(name, &test), "bless");
+        let reason = format!("line {} is hand-written", test.lines().count() + 1);
+        let mut mine = vec!["; CHECK: ret\n", "\n; CHECK: ret\n"];
+        mine.extend((!script.contains("--filter")).then_some("; CHECK:       ret\n"));
+        for check in mine {
+            let reason = if check.starts_with('\n') {
+                "is hand-written"
+            } else {
+                &reason
+            };
+            refuses(&project(name, &(test.clone() + check)), "bless", reason);
+        }
+    }
+}
+
+#[test]
 fn the_reference_of_a_diff_is_updated_and_hand_written_checks_stay() {
     let commands = [
         "seq 2 > %t\nRUN: diff %S/Inputs/ref %t",
