@@ -40,6 +40,11 @@ pub fn is_in_test_folder(file: &Path) -> bool {
     folders.contains("test") || folders.contains("regress")
 }
 
+pub fn is_build_folder(folder: &Path) -> bool {
+    BUILD_NAMES.iter().any(|name| folder.ends_with(name))
+        || BUILD_FILES.iter().any(|name| folder.join(name).exists())
+}
+
 /// Without those that lie in another of them.
 pub fn outermost<'p>(folders: impl Iterator<Item = &'p Path>) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> = folders.map(Path::to_owned).collect();

@@ -86,12 +86,7 @@ impl<'a> Trial<'a> {
         let temporary = TempDir::with_prefix("regress-init")?;
         let paths = sample.iter().map(|test| test.path(&config)).collect_vec();
         Ok(Trial {
-            home: Mirror::make(
-                tree,
-                &config.suites[0].root,
-                &paths,
-                &temporary.path().join("tree"),
-            )?,
+            home: Mirror::make(tree.folder, &paths, &temporary.path().join("tree"))?,
             workspace: Workspace::open(temporary.path(), None)?,
             deadline: Instant::now() + ROUND_TIME,
             sample,

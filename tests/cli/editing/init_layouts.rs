@@ -193,6 +193,48 @@ fn the_sample_leaves_nothing_behind_and_starts_no_guessed_program() {
 }
 
 #[test]
+fn the_sample_writes_through_no_link_and_into_no_build() {
+    let written = "file folder/kept folder/new dangling outside ../build/kept ../build/new \
+                   ../build/program ../.cache/kept ../large ../../build/kept";
+    let test = format!("for file in {written}; do echo > $file || exit; done; echo @");
+    let project = three(&[("p/t/@.x", &test), ("p/t/@.ok", "@\n")]);
+    let kept = [
+        "p/data/kept",
+        "p/build/kept",
+        "p/.cache/kept",
+        "build/kept",
+        "elsewhere",
+    ];
+    for name in kept {
+        project.write(name, "mine");
+    }
+    project
+        .write("p/large", vec![b'x'; 2 << 20])
+        .script("p/build/program", "echo mine");
+    for (link, target) in [
+        ("file", "../data/kept".into()),
+        ("folder", project.path("p/data")),
+        ("dangling", "../../absent".into()),
+        ("outside", project.path("elsewhere")),
+        ("circle", "..".into()),
+    ] {
+        std::os::unix::fs::symlink(target, project.path("p/t").join(link)).unwrap();
+    }
+    project
+        .regress(&format!("{INIT} p --extension x"))
+        .exits(0)
+        .says("3 pass");
+    for name in kept {
+        assert_eq!(project.read(name), "mine", "{name}");
+    }
+    assert!(project.read("p/build/program").contains("mine"));
+    assert_eq!(project.read("p/large").len(), 2 << 20);
+    for name in ["p/data/new", "absent", "p/build/new"] {
+        assert!(!project.path(name).exists(), "{name}");
+    }
+}
+
+#[test]
 fn when_unsure_it_names_the_candidates_and_the_option() {
     let cases: [(&[_], _, _); 3] = [
         (
