@@ -206,6 +206,18 @@ fn a_slip_in_the_keyword_of_a_rule_is_a_typo() {
             ("right.sh", "echo 5 # result: 5", "pass"),
             ("swapped.sh", "true # reslut: 5", "error"),
             ("blank.sh", "true # result : 5", "error"),
+            ("number.sh", "true # result 5", "error"),
+            ("list.sh", "# result [1, 2]", "error"),
+            ("literal.sh", "# result false", "error"),
+            ("semicolon.sh", "true # result; 5", "error"),
+            ("quoted.sh", ": 'no way'\n# result no way", "error"),
+            ("echoed.sh", ": done # result done", "error"),
+            (
+                "sentence.sh",
+                "true # result of 2 runs\n# result unused",
+                "pass",
+            ),
+            ("code.sh", "# result = 5\n# result\n# result5", "pass"),
             ("prose.sh", "true # results: none\n# resort: later", "pass"),
         ],
     );
