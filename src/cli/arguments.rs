@@ -17,7 +17,7 @@ use crate::keys::{Typos, parse_duration};
 use crate::paths::anchored;
 use crate::report::{Outputs, Verbosity};
 use crate::suite::{Config, Found, Options, Origin, PRESETS, Wanted, discover};
-use crate::text::{closest, visible_path};
+use crate::text::visible_path;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Settings")]
@@ -260,7 +260,7 @@ impl Select {
     }
 }
 
-/// A level or a subcommand that is misspelt, or does not come first, would be taken for a path.
+/// A level or a subcommand that does not come first would be taken for a path.
 fn refuse_misplaced_word(path: &Path) -> Result<()> {
     let Some(word) = path.to_str().filter(|_| path.symlink_metadata().is_err()) else {
         return Ok(());
@@ -268,14 +268,11 @@ fn refuse_misplaced_word(path: &Path) -> Result<()> {
     if word.parse::<u32>().is_ok() {
         bail!("{word} does not exist; a level comes before the paths");
     }
-    let cli = <super::Cli as clap::CommandFactory>::command();
-    let names = cli.get_subcommands().map(clap::Command::get_name);
-    match closest(word, names, 1 + usize::from(word.len() > 4)) {
-        Some(name) => bail!(
-            "{word} does not exist; did you mean `regress {name}`? A command comes before its options"
-        ),
-        None => Ok(()),
-    }
+    ensure!(
+        !<super::Command as clap::Subcommand>::has_subcommand(word),
+        "`{word}` is a command, so it must come first; did you mean `regress {word}`?"
+    );
+    Ok(())
 }
 
 /// The tests of a target. It is an error that there are none.

@@ -18,6 +18,7 @@ mod reduce;
 mod report;
 mod run;
 mod tools;
+mod unknown_command;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -133,39 +134,32 @@ pub fn main() -> u8 {
     if called_as == "lit" || called_as == "llvm-lit" {
         args.insert(1, "lit".into());
     }
+    if let Some(Err(error)) = args.get(1).map(|word| unknown_command::refuse(word)) {
+        return report_error(&error, TROUBLE);
+    }
     let cli = Cli::parse_from(args);
     let command = cli.command.unwrap_or(Command::Run(cli.run));
     let trouble = match &command {
         Command::Run(args) if args.bisect => run::UNTESTABLE,
         _ => TROUBLE,
     };
-    match dispatch(command) {
-        Ok(status) => status,
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            BROKEN_PIPE
-        }
-        Err(error) => error
-            .downcast_ref()
-            .copied()
-            .map(Interrupted::exit_status)
-            .unwrap_or_else(|| {
-                let lines = format!("{error:#}")
-                    .lines()
-                    .map(|line| visible(line) + "\n")
-                    .collect::<String>();
-                _ = write!(
-                    io::stderr(),
-                    "{} {}",
-                    style("error:").red().bold().for_stderr(),
-                    defuse(&lines)
-                );
-                trouble
-            }),
+    dispatch(command).unwrap_or_else(|error| report_error(&error, trouble))
+}
+
+/// Returns the exit status: `trouble`, unless we were interrupted or lost our reader.
+fn report_error(error: &anyhow::Error, trouble: u8) -> u8 {
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return BROKEN_PIPE;
+    } else if let Some(&interrupted) = error.downcast_ref::<Interrupted>() {
+        return interrupted.exit_status();
     }
+    let lines: String = format!("{error:#}")
+        .lines()
+        .map(|line| visible(line) + "\n")
+        .collect();
+    let label = style("error:").red().bold().for_stderr();
+    _ = write!(io::stderr(), "{label} {}", defuse(&lines));
+    trouble
 }
 
 fn dispatch(command: Command) -> Result<u8> {

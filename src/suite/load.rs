@@ -54,7 +54,10 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
             let found = [&[FILE_NAME][..], LIT_FILES]
                 .iter()
                 .find_map(|names| nearest(names, start, &cwd).transpose());
-            let file = found.ok_or_else(|| anyhow!(HOW_TO_START))??;
+            let file = found.ok_or_else(|| match paths.iter().find(|path| !path.exists()) {
+                Some(path) => anyhow!("{} does not exist", visible_path(&shortened(&cwd, path))),
+                None => anyhow!(HOW_TO_START),
+            })??;
             if is_lit_file(&file) {
                 refuse_foreign_lit_files(paths, &cwd)?;
             }

@@ -16,6 +16,10 @@ pub fn is_lit_file(file: &Path) -> bool {
     LIT_FILES.iter().any(|name| file.ends_with(name))
 }
 
+pub fn is_in_lit_suite(folder: &Path) -> bool {
+    !matches!(nearest(LIT_FILES, folder, folder), Ok(None))
+}
+
 /// The nearest file with one of `names`, at or above `start`.
 ///
 /// A configuration runs commands, and anybody may put one in a folder such as `/tmp`. So it must

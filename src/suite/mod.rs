@@ -30,7 +30,7 @@ pub use key_error::KeyError;
 pub use layers::Suite;
 pub use lists::{Group, List, ListEntry, Syntax, find_list};
 pub use load::{Origin, load, load_text, of_lit_suites};
-pub use locate::{FILE_NAME, home_of, lit_for, refuse_foreign_lit_files};
+pub use locate::{FILE_NAME, home_of, is_in_lit_suite, lit_for, refuse_foreign_lit_files};
 pub use planner::{Planner, one_per_suite};
 pub use preflight::{check_programs, groups};
 pub use presets::{NAMES as PRESETS, Sign, signs};

@@ -41,6 +41,23 @@ fn a_word_in_the_wrong_place_gets_a_hint() {
 }
 
 #[test]
+fn a_wrong_word_is_named_whether_or_not_there_is_a_configuration() {
+    for project in [Project::new(""), super::numbered(1)] {
+        let reduce = "unknown command `reduec`; did you mean `regress reduce`?";
+        for (args, complaint) in [
+            ("reduec", reduce),
+            ("reduec t00.sh --output small.sh", reduce),
+            ("frobnicate", "unknown command `frobnicate`"),
+            ("tset/a.sh", "tset/a.sh does not exist"),
+            ("list lst", "lst does not exist"),
+            ("explain absent.sh", "absent.sh does not exist"),
+        ] {
+            project.regress(args).exits(2).says(complaint);
+        }
+    }
+}
+
+#[test]
 fn a_failed_check_is_recorded_beside_its_run_line() {
     let project = Project::new("suites: { lit: { preset: lit } }");
     let ran = project
