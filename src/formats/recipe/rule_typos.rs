@@ -39,7 +39,7 @@ pub fn find(source: &Arc<Source>, rules: &[Rule]) -> Vec<Problem> {
                 without_colon(comment, keyword).filter(|it| is_value(it.1, keyword, code, source))
             })?;
             let mended = [code, keyword.as_bytes(), b":", value].concat();
-            let message = format!("no rule reads this line; did you mean `{keyword}:`?");
+            let message = format!("no rule matches this line; did you mean `{keyword}:`?");
             (rule.pattern.value.is_match(&mended)).then(|| source.span_of(written).problem(message))
         })
     };
@@ -87,13 +87,18 @@ fn is_value(text: &[u8], keyword: &str, code: &[u8], source: &Source) -> bool {
     let Some(first) = text.fields().next() else {
         return false;
     };
-    let is_code = first.iter().all(|byte| b"=+-*/<>|&:.".contains(byte)) || text.ends_with(b";");
+    let is_call = text
+        .windows(2)
+        .any(|it| it[0].is_ascii_alphabetic() && it[1] == b'(');
+    let is_operator = first.iter().all(|byte| b"=+-*/<>|&:.".contains(byte));
+    let is_code = is_call || is_operator || text.ends_with(b";");
+    let is_prose = text.fields().any(is_word) || text.ends_with(b".");
     let is_quoted_in_test = ["\"", "'"].iter().any(|quote| {
         let quoted = [quote.as_bytes(), text, quote.as_bytes()].concat();
         source.text.contains_str(quoted)
     });
-    let is_in_code = code.words().any(|word| word.as_bytes() == text);
+    let is_in_code = code.words().last().map(str::as_bytes) == Some(text);
     // Prose hardly ever starts with several words of a keyword and goes on with a capital.
     let starts_message = keyword.contains(' ') && first[0].is_ascii_uppercase();
-    !is_code && (!text.fields().any(is_word) || is_quoted_in_test || is_in_code || starts_message)
+    !is_code && !is_prose || is_quoted_in_test || is_in_code || starts_message
 }
