@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::survey::is_build_folder;
+use super::survey::is_named_like_build;
 use crate::exec::is_executable;
 use crate::paths::{normalized, parent, real};
 use crate::text::visible_path;
@@ -71,7 +71,7 @@ impl Mirror {
             .cloned()
             .collect_vec();
         starts.iter().try_for_each(|folder| self.open(folder))?;
-        let builds_beside = entries_of(parent(&self.project)).filter(|it| is_build_folder(it));
+        let builds_beside = entries_of(parent(&self.project)).filter(|it| is_named_like_build(it));
         let mut queue: VecDeque<_> = starts.into_iter().chain(builds_beside).collect();
         let (mut seen, mut files) = (HashSet::new(), Vec::new());
         while let Some(path) = queue.pop_front() {

@@ -40,9 +40,8 @@ pub fn is_in_test_folder(file: &Path) -> bool {
     folders.contains("test") || folders.contains("regress")
 }
 
-pub fn is_build_folder(folder: &Path) -> bool {
+pub fn is_named_like_build(folder: &Path) -> bool {
     BUILD_NAMES.iter().any(|name| folder.ends_with(name))
-        || BUILD_FILES.iter().any(|name| folder.join(name).exists())
 }
 
 /// Without those that lie in another of them.
@@ -71,9 +70,7 @@ impl<'a> Tree<'a> {
         let by_name = files
             .iter()
             .flat_map(|file| parent(file).ancestors())
-            .filter(|folder| {
-                BUILD_NAMES.iter().any(|name| folder.ends_with(name)) && !is_in_test_folder(folder)
-            });
+            .filter(|folder| is_named_like_build(folder) && !is_in_test_folder(folder));
         let by_file = named(&BUILD_FILES).filter(|folder| !folder.as_os_str().is_empty());
         let build_folders = outermost(by_name.chain(by_file));
         files.retain(|file| !build_folders.iter().any(|build| file.starts_with(build)));
