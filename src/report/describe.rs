@@ -1,4 +1,4 @@
-//! Putting verdicts and failures into words. Every report shows what is written here.
+//! The sentence for each kind of failure, and for each reason to skip a run.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -8,91 +8,18 @@ use bstr::ByteSlice;
 use bytesize::ByteSize;
 use itertools::Itertools;
 
-use super::paste::paste_line;
-use super::{diagnosis, diff};
+use super::diff;
 use crate::command::Inversion;
 use crate::exec::{Culprit, Exit, StartError};
-use crate::failure::{Cause, Excerpt, Failure, Printed};
-use crate::filecheck::FailedCheck;
-use crate::outcome::{
-    Explanation, FORMAT_VERSION, Outcome, Place, RunOutcome, Section, SectionKind, Status,
-};
-use crate::paths::{name_of, relative};
-use crate::plan::{ExitRule, ExpectedMessage, Plan, Run};
-use crate::text::{Pattern, Span, clipped, counted, excerpt, visible};
-use crate::verdict::{RunVerdict, SkipReason, Verdict};
+use crate::failure::{Cause, Failure};
+use crate::plan::{ExitRule, ExpectedMessage};
+use crate::text::{Pattern, clipped, counted, excerpt, visible};
+use crate::verdict::SkipReason;
 
-/// The outcome of a test, still without the test's names and level. Files are named from `base`.
-pub fn outcome_of(plan: &Plan, verdict: &Verdict, base: &Path) -> Outcome {
-    let explained = |failures: &[Failure]| {
-        failures
-            .iter()
-            .map(|failure| explain(failure, base))
-            .collect()
-    };
-    let run_outcome = |(run, result): (&Run, &RunVerdict)| RunOutcome {
-        tester: run.tester.clone(),
-        status: result.status,
-        args: run.args.clone(),
-        seconds: rounded(result.seconds),
-        cpu_seconds: rounded(result.usage.cpu_seconds),
-        peak_bytes: result.usage.peak_bytes,
-        forked: result.usage.forked,
-        retries: result.retries,
-        reason: result.skip.as_ref().map(skip_reason),
-        failures: explained(&result.failures),
-        log: result.log.iter().map(section).collect(),
-    };
-    let runs = plan
-        .runs
-        .iter()
-        .zip(&verdict.runs)
-        .map(run_outcome)
-        .collect_vec();
-    let warnings = plan.typos.iter().filter(|_| plan.ignores_typos);
-    let diagnosis = verdict
-        .status
-        .needs_attention()
-        .then(|| diagnosis::of_test(plan, verdict))
-        .flatten();
-    Outcome {
-        kind: diagnosis.as_ref().map(|it| it.kind),
-        cause: diagnosis.and_then(|it| it.cause),
-        status: verdict.status,
-        seconds: rounded(verdict.seconds()),
-        title: plan.title.clone(),
-        reason: match verdict.status {
-            Status::Skip => plan
-                .skip
-                .clone()
-                .or_else(|| runs.iter().find_map(|run| run.reason.clone())),
-            Status::Xfail => plan
-                .known_failure
-                .as_ref()
-                .map(|known| known.reason.clone()),
-            _ => None,
-        },
-        failures: explained(&verdict.failures),
-        warnings: warnings
-            .map(|typo| explain(&typo.clone().into(), base))
-            .collect(),
-        expectations: verdict.runs.iter().map(|run| run.expectations).sum(),
-        retries_allowed: verdict.retries_allowed,
-        version: FORMAT_VERSION,
-        runs,
-        ..Outcome::default()
-    }
-}
-
-/// To a microsecond, which keeps reports short.
-fn rounded(seconds: f64) -> f64 {
-    (seconds * 1e6).round() / 1e6
-}
-
-fn skip_reason(reason: &SkipReason) -> String {
+pub fn skip_reason(reason: &SkipReason) -> String {
     match reason {
         SkipReason::Exit(exit) => format!("it {exit}"),
-        SkipReason::Printed(text) => format!("it says `{text}`"),
+        SkipReason::Printed(text) => format!("it printed `{text}`"),
         SkipReason::NoAnswer { is_ours, line } => format!(
             "{} gave no answer to compare{}",
             if *is_ours { "it" } else { "the other program" },
@@ -103,48 +30,13 @@ fn skip_reason(reason: &SkipReason) -> String {
     }
 }
 
-pub fn explain(failure: &Failure, base: &Path) -> Explanation {
-    let (failed_check, mismatch) = match &failure.cause {
-        Cause::Exit {
-            culprit: Some(Culprit::Program { failed_check, .. }),
-            ..
-        }
-        | Cause::Checks {
-            failed: failed_check,
-            ..
-        } => (failed_check.as_ref(), None),
-        Cause::Text(mismatch)
-        | Cause::MissingGolden {
-            mismatch: Some(mismatch),
-            ..
-        } => (None, Some(mismatch)),
-        _ => (None, None),
-    };
-    let check_place = |check: &FailedCheck| Place {
-        file: name_of(&relative(base, &check.file)),
-        line: check.line,
-        ..Place::default()
-    };
-    let diff = mismatch.map(|mismatch| diff::describe(mismatch).1);
-    Explanation {
-        message: message(failure),
-        place: failure.span.as_ref().map(place).map(Box::new),
-        check: failed_check.map(check_place).map(Box::new),
-        sections: diff
-            .into_iter()
-            .chain(failure.output.iter().map(section))
-            .collect(),
-        rerun: failure.rerun.as_deref().map(paste_line),
-    }
-}
-
-fn message(failure: &Failure) -> String {
+pub fn message(failure: &Failure) -> String {
     let file_name = |path: &Path| quoted(path.file_name().unwrap_or_default());
     match &failure.cause {
         Cause::Malformed(message) => message.clone(),
         Cause::NotStarted(error) => start_error(error),
         Cause::Preparation(culprit) => format!(
-            "{}, which is not the program under test",
+            "{}; this is a setup command, not the program under test",
             what_it_did(culprit)
         ),
         Cause::Io(error) => format!("regress could not run this test: {error}"),
@@ -181,12 +73,12 @@ fn message(failure: &Failure) -> String {
             match *wanted {
                 ExitRule::SUCCESS => did,
                 ExitRule::Nonzero | ExitRule::Any | ExitRule::OneOf(_) if actual.is_crash() => {
-                    format!("{did}, which is a crash and no ordinary exit")
+                    format!("{did}, which is a crash, not an ordinary exit")
                 }
                 ExitRule::Nonzero | ExitRule::Any if actual.is_failure_to_start() => {
                     format!("{did}, which means that a program could not be started")
                 }
-                _ => format!("{did}, and it must {}", wanted_exit(*wanted)),
+                _ => format!("{did}, but it must {}", wanted_exit(*wanted)),
             }
         }
         Cause::CrashSign(line) => format!("it crashed: {}", excerpt(line.trim_ascii(), 1)),
@@ -200,7 +92,7 @@ fn message(failure: &Failure) -> String {
         } => check.summary.clone(),
         Cause::Checks { prefix, .. } => format!("the {prefix} lines could not be checked"),
         Cause::MissingMessage(wanted) => {
-            format!("this message did not come: {}", wanted_message(wanted))
+            format!("expected message not printed: {}", wanted_message(wanted))
         }
         Cause::UnexpectedMessage(message) => format!(
             "unexpected message: {}",
@@ -215,37 +107,37 @@ fn message(failure: &Failure) -> String {
             )
         ),
         Cause::UnreadOutput(text) => format!(
-            "no pattern of `messages` reads this output: {}",
+            "no pattern in `messages` matches this output: {}",
             clipped(text.trim_ascii().lines().next().unwrap_or_default(), 0)
         ),
         Cause::NoLineMatches(pattern) => {
             format!("no line of output matches `{}`", pattern.as_str())
         }
         Cause::ForbiddenLine(line) => format!(
-            "this must not be printed, but was: {}",
+            "it printed a forbidden line: {}",
             excerpt(line.trim_ascii(), 1)
         ),
         Cause::MissingFile(path) => format!(
-            "the compiler succeeded, but did not make {} (`artifact`)",
+            "the compiler succeeded, but did not create {} (`artifact`)",
             file_name(path)
         ),
         Cause::UnwantedFile(path) => format!(
-            "{} was made, though the compiler had to refuse",
+            "the compiler created {}, although it should have rejected the test",
             file_name(path)
         ),
         Cause::UnexpectedPass if failure.span.is_none() => {
-            "this test passes now; take it out from under `xfail` in levels.yaml".to_owned()
+            "this test passes now; remove its `xfail` from levels.yaml".to_owned()
         }
         Cause::UnexpectedPass => "this test passes now; remove the XFAIL line".to_owned(),
         Cause::Reported(status) => format!("lit ran this test, and reports `{status}`"),
         Cause::ForkDisagrees { forked, normal } => {
             format!(
-                "a forked start ended in {forked} and a normal start in {normal}; --no-fork starts every program normally"
+                "the result was {forked} with the fork server, but {normal} without it; use --no-fork to turn the fork server off"
             )
         }
         Cause::PassedOnRetry(number) => format!("it failed, and passed on retry {number}"),
         Cause::SometimesFails { failed, attempts } => format!(
-            "it failed {} in {attempts}",
+            "it failed {} in {attempts} attempts",
             counted(*failed as usize, "time")
         ),
     }
@@ -290,12 +182,12 @@ fn what_it_did(culprit: &Culprit) -> String {
                 None => "",
                 Some(Inversion::Not) => ", which `not` does not accept",
                 Some(Inversion::Bang) => ", which `!` does not accept",
-                Some(Inversion::NotCrash) => ", and `not --crash` wants a signal",
+                Some(Inversion::NotCrash) => ", but `not --crash` expects a crash",
             };
             format!("{} {exit}{objection}", quoted(name))
         }
         Culprit::Negation => "the pipeline after `!` succeeded".to_owned(),
-        Culprit::NoFolder(folder) => format!("`cd` found no folder {}", quoted(folder)),
+        Culprit::NoFolder(folder) => format!("`cd` failed: there is no folder {}", quoted(folder)),
     }
 }
 
@@ -324,36 +216,4 @@ fn start_error(error: &StartError) -> String {
 
 fn quoted(name: &OsStr) -> String {
     format!("`{}`", visible(name.as_bytes()))
-}
-
-fn section(excerpt: &Excerpt) -> Section {
-    let title = match &excerpt.of {
-        Printed::Stream(stream) => stream.name().to_owned(),
-        Printed::BeforeScrubber(stream) => format!("{} before the scrubber", stream.name()),
-        Printed::ScrubberErrors => "the scrubber's stderr".to_owned(),
-        Printed::FileCheckReport => "FileCheck".to_owned(),
-        Printed::ByCommand(command) => format!("$ {command}"),
-    };
-    Section {
-        title,
-        kind: SectionKind::Output,
-        text: excerpt.text.clone(),
-    }
-}
-
-fn place(span: &Span) -> Place {
-    let (text, line) = (&span.source.text, span.line_range());
-    let (start, end) = (span.range.start.min(line.end), span.range.end.min(line.end));
-    let show = |part: &[u8], focus| match part.len() < 200 {
-        true => visible(&part.replace("\t", " ")).into_owned(),
-        false => clipped(part, focus),
-    };
-    let before = show(&text[line.start..start], start - line.start);
-    let marked = show(&text[start..end], 0);
-    Place {
-        file: span.source.name.clone(),
-        line: span.line(),
-        mark: (before.len(), before.len() + marked.len()),
-        text: before + &marked + &show(&text[end..line.end], 0),
-    }
 }

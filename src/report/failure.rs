@@ -5,7 +5,7 @@ use std::path::Path;
 
 use console::Style;
 
-use super::describe::explain;
+use super::outcome::explain;
 use crate::failure::Failure;
 use crate::outcome::{Explanation, Outcome, RunOutcome, Section, SectionKind};
 use crate::text::{caret, visible};

@@ -12,6 +12,7 @@ mod layers;
 mod lists;
 mod load;
 mod locate;
+mod open_claims;
 mod planner;
 mod preflight;
 mod presets;
