@@ -22,13 +22,13 @@ use crate::text::visible_path;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Settings")]
 pub struct Setup {
-    /// Use this file, and not the nearest levels.yaml
+    /// Use this file instead of the nearest levels.yaml
     #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "run"])]
     config: Option<PathBuf>,
-    /// Run with no configuration, by a preset
+    /// Use a preset instead of a levels.yaml
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PRESETS))]
     preset: Option<String>,
-    /// Run with no configuration: this must exit 0 for each file %s
+    /// Run this on each file (%s) with no levels.yaml; exit 0 passes
     #[arg(long, value_name = "COMMAND")]
     run: Option<String>,
     /// Only this suite (repeatable)
@@ -49,7 +49,7 @@ pub struct Setup {
     /// Leave out this tester (repeatable)
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     skip_tester: Vec<String>,
-    /// What a misspelt directive is
+    /// How to treat a misspelt directive
     #[arg(long, value_name = "KIND")]
     typos: Option<Typos>,
     /// Start every program normally, with no fork server
@@ -65,7 +65,7 @@ pub struct Select {
     /// The highest level to run, and the files or folders to run
     #[arg(value_name = "LEVEL|PATH")]
     words: Vec<PathBuf>,
-    /// This level alone
+    /// Run only this level
     #[arg(long, value_name = "N")]
     only_level: Option<u32>,
     /// Only tests whose path matches [env: TEST_REGEX]
@@ -95,7 +95,7 @@ impl SecondOpinion {
             return Ok(target);
         };
         let first = command::outline(text.as_bytes()).into_iter().next();
-        let first = first.context("--against needs a command")?;
+        let first = first.context("--against needs a command, such as --against z3")?;
         if !["%s", "%{name}", "%{path}"]
             .iter()
             .any(|name| text.contains(name))
@@ -245,7 +245,7 @@ impl Select {
             None => variable("TEST_REGEX")
                 .map(|text| Regex::new(&text))
                 .transpose()
-                .context("TEST_REGEX is no regular expression")?,
+                .context("TEST_REGEX is not a valid regular expression")?,
         };
         target.jobs = self.jobs.map_or(target.jobs, NonZeroUsize::get);
         Ok(target)
@@ -266,7 +266,7 @@ fn refuse_misplaced_word(path: &Path) -> Result<()> {
         return Ok(());
     };
     if word.parse::<u32>().is_ok() {
-        bail!("{word} does not exist; a level comes before the paths");
+        bail!("{word} does not exist; if it is a level, put it before the paths");
     }
     ensure!(
         !<super::Command as clap::Subcommand>::has_subcommand(word),

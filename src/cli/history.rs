@@ -17,14 +17,14 @@ use bytesize::ByteSize;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The history beside this file, and not beside the nearest levels.yaml
+    /// Use the history of this file instead of the nearest levels.yaml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct Listing {
-    /// Show this test over time
+    /// Show this test's results over time
     test: Option<PathBuf>,
     #[command(flatten)]
     history: Args,
@@ -46,7 +46,10 @@ fn results_of(test: &Path, args: &Args) -> Result<String> {
         results = history.results_of(&name_of(test))?;
     }
     if results.is_empty() {
-        bail!("no recorded run has the test {}", visible_path(test));
+        bail!(
+            "no recorded run includes the test {}; check its path",
+            visible_path(test)
+        );
     }
     let mut text = format!(
         "{:>5}  {:<20}  {:<7}  {:>8}  {:>10}\n",

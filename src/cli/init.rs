@@ -18,7 +18,7 @@ pub struct Args {
     /// The program under test
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
-    /// The command that runs a test; %s is the test. Of several, each suite gets the one that fits
+    /// The command that runs a test (%s). If repeated, each suite gets the one that works best
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
     /// The tests are the files with this extension (repeatable)

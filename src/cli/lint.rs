@@ -52,7 +52,7 @@ pub fn main(args: Args) -> Result<u8> {
         .collect();
     if untried > 0 {
         text += &format!(
-            "note: {} not tried: bash runs them, or they start only utilities\n",
+            "note: {} not tried, because bash runs their commands or they only start utilities\n",
             counted(untried, "test")
         );
     }

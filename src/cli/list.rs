@@ -11,7 +11,7 @@ use crate::text::visible;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Give each test's level and suite too
+    /// Also show each test's level and suite
     #[arg(short, long)]
     verbose: bool,
     /// Only part K of N

@@ -46,7 +46,7 @@ pub fn main(args: Args) -> Result<u8> {
 fn write_launcher(path: &Path) -> Result<u8> {
     ensure!(
         path.symlink_metadata().is_err() || is_our_launcher(path),
-        "it exists, and regress did not write it. A build's own llvm-lit is still needed, so choose another name"
+        "it already exists and was not written by regress; choose another name, because regress still needs the build's own llvm-lit"
     );
     let regress = std::env::current_exe()?;
     fs::create_dir_all(parent(path))?;

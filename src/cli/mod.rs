@@ -42,18 +42,18 @@ const HELP: &str = "\
 Runs tests that carry their own expectations: CVC4, lit, <Expects> and golden.
 
 Usage: regress [LEVEL] [PATH]... [OPTIONS]   run levels 0 to LEVEL
-       regress COMMAND ...                   `regress COMMAND -h` says more
-  init     write a levels.yaml for this folder   list     name the tests
+       regress COMMAND ...                   see `regress COMMAND -h`
+  init     write a levels.yaml for this folder   list     list the tests
   add      make a file into a test               explain  show what would run
   bless    update failing expectations           config   show the settings
   lint     find checks that check nothing        history  list past runs
   levels   re-sort the tests by their times      compare  compare two runs
   reduce   shrink a failing test                 report   merge JSON reports
-  lit, filecheck: stand in for LLVM's
+  lit, filecheck: drop-in replacements for LLVM's lit and FileCheck
 
 Options (`regress run -h` has them all):
-  -j N            tests at once           --preset NAME  no config: by a preset
-  -v              list every test         --run COMMAND  no config: by a command
+  -j N            tests at once           --preset NAME  use a built-in setup
+  -v              list every test         --run COMMAND  run it on each file
   --filter REGEX  only these tests        --binary PATH  the program under test
   --failed        only the last failures  --timeout 10s  the time limit
   --watch         run again on changes    --shard K/N    one part of the tests
@@ -77,7 +77,7 @@ struct Cli {
 enum Command {
     /// Run the tests of levels 0 to LEVEL
     Run(run::Args),
-    /// Name the tests that would run
+    /// List the tests that would run
     List(list::Args),
     /// Show what was read from a test, and exactly what would run
     Explain(explain::Args),
@@ -93,7 +93,7 @@ enum Command {
     Lint(lint::Args),
     /// Show the time per level, and the tests that belong in another
     Levels(levels::Args),
-    /// Shrink a test to the least that still fails in the same way
+    /// Shrink a failing test while it still fails in the same way
     Reduce(reduce::Args),
     #[command(hide = true)]
     AskJudge { socket: PathBuf, file: PathBuf },
@@ -103,9 +103,9 @@ enum Command {
     Report(report::Args),
     /// Show what changed between two runs
     Compare(compare::Args),
-    /// Stand in for lit
+    /// A drop-in replacement for lit
     Lit(lit::Args),
-    /// Stand in for FileCheck
+    /// A drop-in replacement for FileCheck
     #[command(disable_help_flag = true)]
     Filecheck {
         /// FileCheck's own arguments

@@ -39,7 +39,7 @@ pub fn main(args: Args) -> Result<u8> {
         .retain(|outcome| outcome.is_among(&args.kind));
     if merged.outcomes.is_empty() && merged.missing == 0 && !args.kind.is_empty() {
         merged.notes.push(format!(
-            "no test failed with the kind {}",
+            "no test has a failure of kind {}",
             args.kind.iter().join(" or ")
         ));
     }

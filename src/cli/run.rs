@@ -34,7 +34,7 @@ pub struct Args {
     /// Try a failed run up to N more times; one that then passes is flaky
     #[arg(long, value_name = "N", help_heading = "Running")]
     retries: Option<u32>,
-    /// Make every run N times, and report those that end differently
+    /// Run each test N times, and report those whose result varies
     #[arg(
         long,
         value_name = "N",

@@ -64,7 +64,7 @@ pub fn choose(
     let found = discover(config, wanted)?;
     let unlisted = found.unlisted.first().map(|first| {
         let (count, name) = (counted(found.unlisted.len(), "file"), visible(&first.name));
-        format!("left out {count} in no list, such as {name}; `regress lint` lists them")
+        format!("left out {count} that no test list names, such as {name}; `regress lint` shows them all")
     });
 
     let mut tests = found.tests;
@@ -73,11 +73,9 @@ pub fn choose(
         let latest = recording.latest(config, &tests);
         recording
             .history()
-            .context("--failed needs the history; run the tests without it")?;
+            .context("--failed needs the history of earlier runs; leave out --failed")?;
         if !tests.is_empty() && latest.iter().all(Option::is_none) {
-            bail!(
-                "none of these tests has run here yet, so it is not known which fail; run them without --failed"
-            );
+            bail!("none of these tests has run here yet; run them once without --failed");
         }
         let mut latest = latest.into_iter();
         tests.retain(|_| {

@@ -90,7 +90,7 @@ impl<'a> Recording<'a> {
             State::Recording(recorder) => recorder.finish().err(),
             State::Broken(error) => Some(error),
         };
-        error.map(|error| format!("this run is not in the history: {error}"))
+        error.map(|error| format!("this run could not be saved in the history: {error}"))
     }
 }
 

@@ -145,7 +145,7 @@ impl Unfinished {
         } else if now.settings != self.fingerprint.settings {
             "the settings or options differ".to_owned()
         } else if now.tests != self.fingerprint.tests {
-            "the tests have changed, or others are selected".to_owned()
+            "the tests have changed, or different tests are selected".to_owned()
         } else if let Some(file) = &changed(&inputs) {
             format!("{} has changed", visible_path(file))
         } else {

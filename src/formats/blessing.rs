@@ -66,7 +66,7 @@ pub fn observe(runner: &Runner, plan: &Plan, starts_normally: bool) -> Result<Ve
         Status::Error => "it cannot be run",
         _ if statuses.contains(&Status::Timeout) => "it timed out",
         _ if statuses.contains(&Status::Flaky) => "it sometimes passes and sometimes fails",
-        _ if verdict.all_failures().any(is_at_limit) => "it was stopped at a limit",
+        _ if verdict.all_failures().any(is_at_limit) => "it went over the memory or output limit",
         _ => return Ok(verdict),
     };
     Err(Refusal::because_of(reason, verdict.first_failure()))

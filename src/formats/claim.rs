@@ -79,7 +79,7 @@ impl Claim {
         let claim = |glob: &globset::Glob| {
             let (text, matcher) = (glob.glob().to_owned(), OnceCell::new());
             let complaint = format!(
-                "`{text}` fits no test; correct it or remove it. A glob starts at the suite's `root`, and `*` does not cross `/`"
+                "`{text}` matches no test; correct it or remove it. Globs are relative to the suite's `root`, and `*` does not match `/`"
             );
             let glob = glob.clone();
             Claim::new(key, complaint, move |test| {
@@ -97,7 +97,7 @@ impl Claim {
 pub fn common_claims(keys: &CommonKeys) -> Vec<Claim> {
     let mut claims = Vec::new();
     if let Some(folders) = keys.path.clone().filter(|folders| !folders.is_empty()) {
-        let complaint = "no folder of `path` exists, so the tests would use other programs; build them, or correct it";
+        let complaint = "none of the folders in `path` exists, so the tests would run the wrong programs; build the project, or correct `path`";
         claims.push(Claim::new(&["path"], complaint, move |test| {
             folders
                 .iter()
@@ -107,7 +107,7 @@ pub fn common_claims(keys: &CommonKeys) -> Vec<Claim> {
     if keys.feature_probe.is_some() {
         claims.push(Claim::new(
             &["feature-probe"],
-            "`feature-probe` asks the `binary`, and the suite has none",
+            "`feature-probe` needs a program to ask; set the suite's `binary`",
             |test| test.file.settings.binary.is_some(),
         ));
     }

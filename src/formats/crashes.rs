@@ -28,7 +28,7 @@ pub fn refuse_new_crash(
 pub fn refuse_crash_sign(line: Option<&[u8]>) -> Result<(), Refusal> {
     match line {
         Some(line) => Err(format!(
-            "the program reports a crash, which only --force records: {}",
+            "the program reports a crash (use --force to record it anyway): {}",
             clipped(line, 0)
         )
         .into()),

@@ -58,7 +58,7 @@ impl Format {
         if test.settings.against.is_some() && !plan.runs.is_empty() {
             plan.runs
                 .retain(|run| run.steps.iter().any(|step| step.against.is_some()));
-            let why = || "it has its own commands, which --against cannot replace".to_owned();
+            let why = || "--against cannot be used on a test that has its own commands".to_owned();
             plan.skip = plan.skip.or_else(|| plan.runs.is_empty().then(why));
         }
         if plan.error.is_some() {

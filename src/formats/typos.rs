@@ -154,10 +154,10 @@ fn is_slip(word: &str, name: &str) -> bool {
 pub fn message(word: &[u8], name: &str) -> String {
     match word == name.as_bytes() {
         true => {
-            format!("this is no directive without a colon right after its name; write `{name}:`")
+            format!("a directive needs a colon right after its name; write `{name}:`")
         }
         false => format!(
-            "`{}` is no directive; did you mean `{name}:`?",
+            "`{}` is not a directive; did you mean `{name}:`?",
             word.as_bstr()
         ),
     }

@@ -96,8 +96,7 @@ fn add_document(
         "a lit configuration with {}",
         counted(suites.len(), "suite")
     ));
-    let note =
-        "its features are those of this build; after a change to the build, write the file anew";
+    let note = "its features are those of this build; if the build changes, delete levels.yaml and run `regress init` again";
     new.found.push(note.to_owned());
     for handed in document.own.hand_to_lit.iter().flatten() {
         new.found.push(format!(

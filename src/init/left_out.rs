@@ -46,7 +46,7 @@ pub fn notes(tree: &Tree, planner: &Planner, tests: &[Test]) -> Vec<String> {
     note(
         "file",
         &orphans,
-        "named like expected output, but no test has it as its own",
+        "named like expected output, but no test has a matching name",
     );
     let kinds = others
         .into_iter()

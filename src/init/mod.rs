@@ -36,9 +36,9 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     let path = folder.join(FILE_NAME);
     let name = visible_path(&path);
     if path.symlink_metadata().is_ok() {
-        bail!("{name} exists already, and is left as it is; remove it to write a new one");
+        bail!("{name} already exists; remove it first if you want a new one");
     } else if !folder.is_dir() {
-        bail!("{} is no folder", visible_path(folder));
+        bail!("{} is not a folder", visible_path(folder));
     }
     let (mut tree, mut new) = (Tree::read(folder, hints.extensions), NewConfig::default());
     let taken = from_lit::add_suites(&mut new, &tree, hints.options)?;
@@ -77,11 +77,11 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     let with_typos = try_out(&path, &mut new, &mut scheduler)?;
     if with_typos > 0 {
         let advice = "`regress lint` lists the misspelt directives";
-        let text = format!("{text}typos: warn  # {advice}; remove this once they are mended\n");
+        let text = format!("{text}typos: warn  # {advice}; remove this once they are fixed\n");
         replace_file(&path, text.as_bytes()).with_context(unwritten)?;
         let tests = counted(with_typos, "test");
         new.found.push(format!(
-            "`typos: warn` is set for the sake of {tests}; {advice}"
+            "`typos: warn` is set because of typos in {tests}; {advice}"
         ));
     }
     Ok(new)
@@ -100,7 +100,7 @@ fn review(tree: &Tree, new: &mut NewConfig) -> Result<()> {
         && let Some(error) = idle_keys(&planner, &found.tests, Purpose::WholeSuite)?.first()
     {
         bail!(
-            "nothing is written, since a run would stop at `{}`: {}",
+            "no levels.yaml was written, because its `{}` would be an error: {}",
             error.path.join("."),
             error.message
         );

@@ -38,7 +38,8 @@ pub fn best(
         let mut draft = candidates[0].1.clone();
         if has(&draft, |it| matches!(it, Value::Guessed(_))) {
             draft.0.push(StarterKey::note(
-                "not tried, since its program is a guess; --binary or --run names one".to_owned(),
+                "not tried, because the program is only a guess; name it with --binary or --run"
+                    .to_owned(),
             ));
         }
         return Ok(draft);
@@ -81,7 +82,7 @@ pub fn best(
     notes.extend(
         trial
             .is_out_of_time()
-            .then(|| "the time for trying ran out, so other settings may pass more".to_owned()),
+            .then(|| "the trial ran out of time, so other settings may pass more tests".to_owned()),
     );
     best.draft.0.extend(notes.into_iter().map(StarterKey::note));
     Ok(best.draft)
@@ -211,7 +212,7 @@ impl Proof<'_> {
             );
         }
         if self.count(Status::Pass) == 0 && self.count(Status::Fail) > 0 {
-            notes.push("if these tests need another command, correct it in the file, or give one more --run".to_owned());
+            notes.push("if these tests need another command, correct it in levels.yaml, or run `regress init` again with another --run".to_owned());
         }
         notes
     }

@@ -20,15 +20,15 @@ key_group! {
   CommonKeys {
     /// The files that are tests, as globs from the suite's root.
     include: Option<Globs>,
-    /// Files that are no tests, though `include` matches them.
+    /// Files that are not tests, even though `include` matches them.
     exclude: Option<Globs>,
-    /// The level of a test that no list, `match` or `regressN` folder places.
+    /// The level of a test, unless a list, a level's `match` or a `regressN` folder gives one.
     level: Option<u32>,
     /// Skips the tests, for this reason.
     skip: Option<String>,
     /// Marks the tests as known failures, for this reason.
 xfail: Option<String>,
-/// How many of these tests may run at once. With a name after the number, all keys of that name share it.
+/// How many of these tests may run at once. Add a group name after the number to share the limit with other tests of that group.
 parallel: Option<Written<Group>>,
 /// The program under test: a name on PATH, or a path from this file.
     binary: Option<PathBuf>,
@@ -36,7 +36,7 @@ parallel: Option<Written<Group>>,
     optional: Option<bool>,
     /// More arguments for the program under test.
     args: Words,
-    /// An environment variable that holds still more arguments.
+    /// An environment variable that holds more arguments.
     args_from: Option<String>,
     /// A command to put before the program under test.
     wrapper: Option<Words>,
@@ -52,15 +52,15 @@ parallel: Option<Written<Group>>,
     cwd: Option<String>,
     /// The time limit. 0 means none.
     timeout: Option<Written<Duration>>,
-    /// The limit on the resident size of a command's process tree.
+    /// The memory limit (resident size) for a command and all its child processes.
     memory: Option<Written<ByteSize>>,
-    /// The limit on each stream of a command.
+    /// How much a command may print on each stream.
     output_limit: Option<Written<ByteSize>>,
     /// The programs that a fork server may start, by file name.
     fork: Option<Vec<String>>,
     /// Whether a misspelt directive is an error or only a warning.
     typos: Option<Typos>,
-    /// Whether FileCheck, not and count are the built-in ones.
+    /// Whether to use the built-in `FileCheck`, `not` and `count`.
     builtins: Option<bool>,
     /// Whether a pipeline fails when any of its commands does.
     pipefail: Option<bool>,
@@ -74,15 +74,15 @@ parallel: Option<Written<Group>>,
     regex_substitutions: Option<Arc<[RegexSubstitution]>>,
     /// The named ways in which each test is run.
     testers: IndexMap<String, TesterKeys>,
-    /// Skips a run by what it did.
+    /// Skips a run that exits with a certain status or prints a certain text.
     skip_when: Option<Vec<SkipKeys>>,
-    /// Answers that contradict each other, so that bless swaps them only with --force.
+    /// Answers that contradict each other. `bless` replaces one with another only with --force.
     opposites: Option<Vec<[String; 2]>>,
-    /// The lines with which a solver gives up.
+    /// The lines that a solver prints when it gives up.
     gives_up: Option<Vec<String>>,
-    /// How the lines start with which a solver rejects its input.
+    /// The starts of the lines that a solver prints when it rejects its input.
     rejections: Option<Vec<String>>,
-    /// The programs that `reduce` drives. It takes the first that fits the test and is installed.
+    /// External reducers. `reduce` uses the first one that is installed and matches the test.
     reducers: Option<Vec<Reducer>>,
     /// Regular expressions for the lines in which runtimes report a crash.
     crash_signs: Option<Vec<Written<Arc<Pattern>>>>,

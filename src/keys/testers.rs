@@ -16,13 +16,13 @@ use crate::text::Pattern;
 key_group! {
     /// Another run of each test.
     TesterKeys {
-        /// Whether it runs when no --tester is given. It does unless this is false.
+        /// Whether it runs when no --tester is given. True by default.
         default: Option<bool>,
-        /// It applies only to tests for which every key here holds.
+        /// Runs it only on tests that meet all of these conditions.
         when: Option<Condition>,
-        /// It applies to no test for which any key here holds.
+        /// Does not run it on tests that meet any of these conditions.
         unless: Option<Condition>,
-        /// It leaves out the runs for which every key of one of these holds.
+        /// Leaves out a run that meets all the conditions of any one entry.
         not_for: Option<Vec<LeftOut>>,
         /// The arguments that it adds.
         args: Words,
@@ -36,7 +36,7 @@ key_group! {
         commands: Option<Vec<TesterCommand>>,
         /// Testers that DISABLE-TESTER turns off along with this one. They need not be defined.
         also_disables: Option<Vec<String>>,
-        /// Skips its runs by what they did.
+        /// Skips a run that exits with a certain status or prints a certain text.
         skip_when: Option<Vec<SkipKeys>>,
     }
     before_update: TesterKeys::drop_replaced_args
@@ -51,7 +51,7 @@ impl TesterKeys {
 }
 
 key_group! {
-    /// Facts about a test. A key holds when any of its values does.
+    /// Conditions on a test. A condition is met when any of its values matches.
     Condition {
         /// The test's path matches.
         files: Option<Globs>,
@@ -127,7 +127,7 @@ pub struct MoreArgs {
 }
 
 key_group! {
-    /// Every key that is given must hold.
+    /// All of the given conditions must be met.
     SkipKeys {
         /// The exit status.
         exit: Option<i32>,

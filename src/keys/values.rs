@@ -71,7 +71,7 @@ impl FromText for Regex {
     fn from_text(text: &str) -> Result<Self, String> {
         if text.len() > PATTERN_BYTES {
             return Err(format!(
-                "this is longer than the pattern size limit of {PATTERN_BYTES} bytes"
+                "this pattern is longer than the pattern size limit of {PATTERN_BYTES} bytes"
             ));
         }
         let regex = RegexBuilder::new(text)

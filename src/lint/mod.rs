@@ -26,11 +26,12 @@ pub fn lint(planner: &Planner, scheduler: &mut Scheduler, found: &Found) -> Resu
         .into_iter()
         .flatten()
         .collect_vec();
-    findings.extend(
-        found.unlisted.iter().map(|test| {
-            Finding::about_file(&test.name, "this file is in no list, so it never runs")
-        }),
-    );
+    findings.extend(found.unlisted.iter().map(|test| {
+        Finding::about_file(
+            &test.name,
+            "this file is not in the test list, so it never runs; add it or delete it",
+        )
+    }));
     findings.extend(orphans::orphans(planner));
     if let Some(file) = &planner.config.file {
         let finding = |error: KeyError| Finding {

@@ -43,7 +43,10 @@ pub fn orphans(planner: &Planner) -> Vec<Finding> {
     }
     let finding = |file: &PathBuf| {
         let name = name_of(&relative(&config.base, file));
-        Finding::about_file(&name, "no test has this file for its expectations")
+        Finding::about_file(
+            &name,
+            "this file of expectations belongs to no test; rename it or delete it",
+        )
     };
     candidates
         .iter()

@@ -43,7 +43,7 @@ pub fn read(path: &Path) -> Result<Vec<Outcome>> {
         }
         ensure!(
             limited.limit() > 0,
-            "{name}:{number}: a line may hold {LONGEST_LINE_MIB} MiB at most"
+            "{name}:{number}: this line is longer than the limit of {LONGEST_LINE_MIB} MiB"
         );
         match parse(&String::from_utf8_lossy(&line)) {
             Ok(outcome) => outcomes.extend(outcome),
@@ -70,7 +70,7 @@ fn parse(line: &str) -> Result<Option<Outcome>> {
     };
     ensure!(
         version <= FORMAT_VERSION,
-        "this report has format version {version}, and this regress reads up to {FORMAT_VERSION}; upgrade regress"
+        "this report has format version {version}, but this regress reads only up to {FORMAT_VERSION}; upgrade regress"
     );
     let outcome = match parsed {
         Ok(outcome) => outcome,

@@ -210,7 +210,7 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                 for wanted in &messages.wanted {
                     writeln!(
                         text,
-                        "    a message must {}come: {}{}",
+                        "    must {}print the message: {}{}",
                         if wanted.is_forbidden { "not " } else { "" },
                         wanted_message(wanted),
                         from(Some(&wanted.span))
@@ -223,7 +223,7 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                 };
                 writeln!(
                     text,
-                    "    {} must hold no {other}message",
+                    "    {} must contain no {other}message",
                     messages
                         .streams
                         .iter()

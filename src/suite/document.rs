@@ -31,11 +31,11 @@ key_group! {
     TopKeys {
         /// The highest level that runs when the command line names no level and no path.
         default_level: Option<u32>,
-        /// Settings by level. Levels 0 to 4 exist without it.
+        /// Settings for each level. Levels 0 to 4 always exist.
         levels: Option<BTreeMap<u32, Section<LevelKeys>>>,
         /// The suites, by name.
         suites: IndexMap<String, SuiteSection>,
-        /// Folders whose tests the installed lit runs for us.
+        /// Folders whose tests are run by the installed lit instead of by regress.
         hand_to_lit: Option<Vec<String>>,
     }
 }
@@ -53,17 +53,17 @@ key_group! {
     SuiteKeys {
         /// The settings to start from, such as cvc5, llvm or csharp.
         preset: Option<String>,
-        /// A folder with a lit configuration, from this file. lit is asked about it on every run.
+        /// A folder with a lit configuration, relative to this file. It is read again on every run.
         lit: Option<String>,
         /// How tests say what they expect.
         format: Option<Format>,
-        /// The suite's folder, from this file.
+        /// The suite's folder, relative to this file.
         root: Option<String>,
-        /// The file that enables tests and gives their levels, from the root.
+        /// The file that enables tests and gives their levels, relative to `root`.
         list: Option<String>,
         /// File names to try in the root when `list` is not given.
         find_list: Option<Vec<String>>,
-        /// Other keys for some of the tests. Later ones win.
+        /// Different settings for some of the tests. Later entries win.
         overrides: Option<Vec<Section<OverrideKeys>>>,
     }
 }

@@ -63,10 +63,14 @@ impl Suite {
         let preset = [Some(own), from_lit.as_ref()]
             .into_iter()
             .find_map(|section| section?.own.preset.clone());
-        for preset in presets::chain(preset.as_deref())?
-            .into_iter()
-            .chain(from_lit)
-        {
+        let path = vec!["suites".to_owned(), name.to_owned()];
+        let presets = presets::chain(preset.as_deref()).map_err(|error| {
+            anyhow!(KeyError {
+                path: [&path[..], &["preset".to_owned()]].concat(),
+                message: error.to_string()
+            })
+        })?;
+        for preset in presets.into_iter().chain(from_lit) {
             layers.push(Layer {
                 matching: None,
                 keys: preset.keys.clone(),
@@ -76,7 +80,6 @@ impl Suite {
             whole.update(&preset);
         }
         whole.update(own);
-        let path = vec!["suites".to_owned(), name.to_owned()];
         layers.push(Layer {
             matching: None,
             keys: top.clone(),
@@ -92,17 +95,18 @@ impl Suite {
 
         let implied = Format::implied_by(&whole.keys);
         let whole = whole.own;
-        let format = whole.format.or(implied).ok_or_else(|| {
-            anyhow!(
-                "it needs a `preset` ({}) or a `format`",
+        let Some(format) = whole.format.or(implied) else {
+            let message = format!(
+                "suite `{name}` does not say how to run its tests; give it a `run` command, a `format` or a `preset` ({})",
                 presets::NAMES.join(", ")
-            )
-        })?;
+            );
+            bail!(KeyError { path, message });
+        };
         for layer in &layers[first_override - 1..] {
             // A key that the format does not read would leave its author believing in a check.
             if let Some(key) = format.unread_keys(&layer.keys).pop() {
                 let message = format!(
-                    "the {} format does not read `{key}`; remove it",
+                    "the {} format does not use `{key}`; remove it",
                     format.traits().name
                 );
                 bail!(KeyError {
@@ -201,11 +205,9 @@ fn overrides(section: &SuiteSection, path: Option<&[String]>) -> Result<Vec<Laye
     let layers = (1usize..)
         .zip(section.own.overrides.iter().flatten())
         .map(|(number, each)| {
-            let matching = each
-                .own
-                .r#match
-                .clone()
-                .ok_or_else(|| anyhow!("override {number} needs a `match`"))?;
+            let matching = each.own.r#match.clone().ok_or_else(|| {
+                anyhow!("override {number} needs a `match` to say which tests it applies to")
+            })?;
             Ok(Layer {
                 matching: Some(matching),
                 keys: each.keys.clone(),

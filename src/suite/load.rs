@@ -20,7 +20,8 @@ use crate::keys::Entry;
 use crate::paths::{anchored, parent, real, shortened};
 use crate::text::{did_you_mean, read_text, visible_path};
 
-const HOW_TO_START: &str = "there is no levels.yaml or lit configuration here or above. To start:
+const HOW_TO_START: &str =
+    "there is no levels.yaml or lit configuration in this folder or above it. To start:
 
   regress init                               look at this folder and write a levels.yaml
   regress 0 --preset cvc5 --binary PATH      run a CVC4 or cvc5 suite as it is
@@ -198,7 +199,9 @@ fn build(
     } = document;
     let names = || document.suites.keys().map(String::as_str);
     if names().next().is_none() {
-        bail!("it names no suite; add `suites:`, or let `regress init` write a new file");
+        bail!(
+            "no suite is defined; add one under `suites:`, or delete the file and run `regress init`"
+        );
     }
     if let Some(unknown) = options
         .suites

@@ -151,7 +151,7 @@ impl<'a> Planner<'a> {
                 None if name.contains('/') => Some(format!("`{name}` does not exist")),
                 None => Some(format!("`{name}` is not on PATH")),
                 Some(path) => {
-                    (!is_executable(&path)).then(|| format!("`{name}` is no executable file"))
+                    (!is_executable(&path)).then(|| format!("`{name}` is not an executable file"))
                 }
             }
         })

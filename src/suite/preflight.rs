@@ -15,7 +15,7 @@ pub fn check_programs(planner: &Planner, tests: &[Test]) -> Result<()> {
         .collect_vec();
     if planner.config.options.binary.is_some() && firsts.len() > 1 {
         bail!(
-            "--binary is for one suite, and tests of {} are selected; choose one with --suite",
+            "--binary applies to one suite, but the selected tests are in {} suites; choose one with --suite",
             firsts.len()
         );
     }

@@ -54,6 +54,23 @@ fn refuse_deep_brackets(text: &str, name: &str) -> Result<()> {
     Ok(())
 }
 
+/// A longer list of valid names would bury the error.
+const MOST_CHOICES: usize = 20;
+
+/// serde speaks of Rust's types, and users write YAML.
+const PLAIN_WORDS: [(&str, &str); 10] = [
+    ("unknown field `", "unknown key `"),
+    ("missing field `", "missing key `"),
+    ("unknown variant `", "unknown value `"),
+    ("invalid type: sequence", "found a list"),
+    ("invalid type: map", "found keys with values"),
+    ("invalid type: ", "found "),
+    ("expected a sequence", "expected a list, such as [a, b]"),
+    ("expected a map", "expected keys with their values"),
+    ("expected u32", "expected a whole number"),
+    ("expected a boolean", "expected true or false"),
+];
+
 fn explain(error: &serde_yaml::Error, text: &str, name: &str) -> anyhow::Error {
     let message = error.to_string();
     let Some(at) = error.location() else {
@@ -70,13 +87,23 @@ fn explain(error: &serde_yaml::Error, text: &str, name: &str) -> anyhow::Error {
         let unknown = complaint.split('`').nth(1).unwrap_or_default();
         if let Some(likely) = closest(unknown, choices.split('`').skip(1).step_by(2), 2) {
             message = format!("{complaint}; did you mean `{likely}`?");
+        } else if choices.split(", ").count() > MOST_CHOICES {
+            message = format!("{complaint}; `regress schema` lists the valid ones");
         }
+    }
+    for (jargon, plain) in PLAIN_WORDS {
+        message = message.replacen(jargon, plain, 1);
     }
     let line = text.lines().nth(number - 1).unwrap_or_default();
     let hint = match line.chars().nth(column - 1) {
-        Some('\t') => "\nYAML is indented with blanks, not with tabs",
+        Some('\t') => "\nindent YAML with spaces, not tabs",
         // The parser notices one only on a later line.
-        _ if text.contains(":\u{a0}") => "\na colon is followed by a no-break space; type a blank",
+        _ if text.contains(":\u{a0}") => {
+            "\na colon is followed by a no-break space; replace it with an ordinary space"
+        }
+        _ if message.contains("scanning an alias") => {
+            "\nput quotes around a value that starts with `*`"
+        }
         Some('%' | '*' | '@' | '`') => {
             "\nput quotes around a value that starts with this character"
         }

@@ -126,7 +126,7 @@ impl Source {
         match first_line.find_byte(b'\r') {
             Some(at) if self.lines().nth(1).is_none() => Err(self
                 .span(at..at + 1)
-                .problem("lines end in a bare carriage return; save the file with LF or CRLF")),
+                .problem("lines end in a bare carriage return (CR); save the file with LF or CRLF line endings")),
             _ => Ok(()),
         }
     }

@@ -24,7 +24,7 @@ pub fn closest<'a>(
 /// The end of a message about an unknown name: the likely spelling, or else the choices.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    match closest(name, known.iter().copied(), 2) {
+    match closest(name, known.iter().copied(), 2.min(name.len() / 2)) {
         Some(likely) => format!("did you mean `{likely}`?"),
         None if known.is_empty() => "there are none".to_owned(),
         None => format!("the choices are {}", known.join(", ")),

@@ -49,7 +49,7 @@ fn a_disagreement_may_not_cost_a_function_its_checks() {
     let one = returning("f", 0) + &returning("g", 1);
     let two = returning("f", 0) + &returning("g", 2);
     let runs = [("CHECK", one.as_str()), ("CHECK", &two)];
-    let reason = "RUN lines disagree about @g under every prefix: \
+    let reason = "RUN lines that share a prefix print different code for @g; \
         give `cat %S/0.txt";
     assert!(refusal(&one, &runs).contains(reason));
     assert!(refusal(&regenerated(&one, &runs[..1]), &runs).contains(reason));

@@ -76,10 +76,13 @@ fn reference_edits(blessing: &Blessing, inputs: &Inputs) -> Result<Vec<Edit>, Re
         );
         let (name, old) = (&file.name, file.saved());
         if edits.iter().any(|edit: &Edit| edit.before.path == *path) {
-            return Err(format!("its RUN lines disagree with each other about {name}").into());
+            return Err(format!(
+                "its RUN lines need different contents in {name}; give each its own file"
+            )
+            .into());
         } else if old != output && folders(blessing).replace_in(output) != *output {
             return Err(format!(
-                "{name} would hold a path of this checkout; filter the path out before `diff`"
+                "{name} would contain a path of this checkout; filter the path out before `diff`"
             )
             .into());
         } else if !blessing.options.force {
@@ -89,7 +92,7 @@ fn reference_edits(blessing: &Blessing, inputs: &Inputs) -> Result<Vec<Edit>, Re
             refuse_lost_answer(old, output, opposites)?;
             if output.is_empty() && !old.is_empty() {
                 let reason = format!(
-                    "a command printed nothing, which would empty {name}; --force accepts that"
+                    "a command printed nothing, which would empty {name}; use --force if that is right"
                 );
                 return Err(reason.into());
             }
@@ -114,7 +117,7 @@ fn updated(blessing: &Blessing) -> Result<Checks, Refusal> {
     let (noted, options) = (Generator::of_note(&source.text), blessing.options);
     let is_literal = noted.is_none() && literal_checks::is_generated(&source.text);
     if noted.is_none() && !is_literal && !options.regenerate && !old.are_only_labels() {
-        return Err("its checks are hand-written; `bless --regenerate` replaces them".into());
+        return Err("its checks are hand-written; edit them yourself, or replace them with `bless --regenerate`".into());
     }
     let (text, are_current) = match script {
         Some((args, location)) => (run_script(blessing, source, &location, &args)?, false),
@@ -203,7 +206,7 @@ fn script_for(
     };
     match generator.locate(&source.path) {
         Some(location) => Ok(Some((Vec::new(), location))),
-        None => Err(format!("{lack}, and no folder above the test has that script").into()),
+        None => Err(format!("{lack}, and the update script was not found in utils/, llvm/utils/ or scripts/ above the test").into()),
     }
 }
 

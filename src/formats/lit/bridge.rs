@@ -148,13 +148,13 @@ impl Bridge {
 
 pub fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     serde_json::from_slice(json)
-        .context("the lit configuration holds something that regress cannot use")
+        .context("the lit configuration has a setting that regress cannot use")
 }
 
 /// lit, set up to run one test. The arguments are those that a [`Handed`] test's plan gives.
 pub fn one_test(args: &[OsString]) -> Result<Command> {
     let [binary, ticket, name, args @ ..] = args else {
-        bail!("this option is only for the commands that regress writes");
+        bail!("this option is for internal use by regress");
     };
     let [binary, ticket, name] = [binary, ticket, name].map(|word| word.to_string_lossy());
     let task = json!({ "kind": "run", "binary": binary, "ticket": ticket, "name": name });

@@ -90,7 +90,7 @@ fn capture_run(blessing: &Blessing, run: &Run) -> Result<Vec<(Line, Judge, Vec<u
     };
     let verdict = observe(blessing.runner, &plan, false)?;
     if verdict.status != Status::Pass {
-        let reason = "a command fails, whatever the checks say";
+        let reason = "a command fails, and new checks cannot fix that";
         return Err(Refusal::because_of(reason, verdict.first_failure()));
     } else if !blessing.options.force && !blessing.test.source.text.contains_str("not --crash") {
         let mut observed = verdict.runs.iter().flat_map(|run| &run.observed);

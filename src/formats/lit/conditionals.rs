@@ -57,7 +57,9 @@ fn read(
                 *rest = after;
             }
             None if depth == 0 => return Ok(()),
-            None => return Err("a `%{` of `%if` or `%else` has no `%}`".to_owned()),
+            None => {
+                return Err("the `%{` after `%if` or `%else` is never closed; add `%}`".to_owned());
+            }
         }
     }
 }

@@ -83,7 +83,7 @@ fn command(
                 break;
             } else if rounds >= limit {
                 return Err(format!(
-                    "the substitutions do not settle within the limit of {limit} rounds"
+                    "the substitutions are still expanding after the limit of {limit} rounds; check for one that refers to itself"
                 ));
             }
             text = next;
@@ -182,7 +182,7 @@ fn define(
 ) -> Result<(), String> {
     let (name, value) = text
         .split_once_str("=")
-        .ok_or("a definition reads `%{name} = value`")?;
+        .ok_or("write a definition as `%{name} = value`")?;
     let name = name.trim_ascii().to_str_lossy().into_owned();
     let inner = name
         .strip_prefix("%{")
@@ -194,7 +194,7 @@ fn define(
             .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
     {
         return Err(format!(
-            "`{name}` is no name; write `%{{name}}` with letters, digits, `-`, `_` and `:`"
+            "`{name}` is not a valid name; write `%{{name}}` with letters, digits, `-`, `_` and `:`"
         ));
     }
 
@@ -206,7 +206,7 @@ fn define(
         ([], false) if !is_standard => 0,
         (_, false) => {
             return Err(format!(
-                "`{name}` is defined already; use `REDEFINE:` to change it"
+                "`{name}` is already defined; use `REDEFINE:` to change it"
             ));
         }
         ([], true) if is_standard => substitutions.len(),

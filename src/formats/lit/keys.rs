@@ -8,7 +8,7 @@ use crate::keys::{CommonKeys, RegexSubstitution, key_group};
 
 key_group! {
   LitKeys {
-    /// Under `lit`, a RUN line means what it means to lit's own shell, where `$` is plain text.
+    /// The shell that reads RUN lines. `lit` is lit's internal shell, in which `$` is plain text.
     shell: Option<ShellKind>,
     /// How many more times the substitutions are applied to their own result.
     expansion_limit: Option<u32>,
@@ -26,15 +26,15 @@ key_group! {
     retries: Option<u32>,
     /// Runs only the tests that require one of these features.
     limit_to_features: Option<Vec<String>>,
-    /// Features to have besides those of a weaker layer.
+    /// Features to add to the inherited ones.
     add_features: Option<Vec<String>>,
-    /// Features of a weaker layer to do without.
+    /// Inherited features to remove.
     remove_features: Option<Vec<String>>,
-    /// Pairs that apply before a weaker layer's `regex-substitutions`.
+    /// Substitutions to apply before the inherited `regex-substitutions`.
     prepend_substitutions: Option<Vec<RegexSubstitution>>,
-    /// Pairs that apply after them.
+    /// Substitutions to apply after the inherited `regex-substitutions`.
     append_substitutions: Option<Vec<RegexSubstitution>>,
-    /// The patterns of those that no longer apply.
+    /// The patterns of inherited `regex-substitutions` to remove.
     remove_substitutions: Option<Vec<String>>,
   }
 }

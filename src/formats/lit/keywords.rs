@@ -80,7 +80,7 @@ impl Keywords {
                 "UNSUPPORTED:" => add_expressions(&mut found.unsupported, &span),
                 "XFAIL:" => add_expressions(&mut found.xfail, &span),
                 "ALLOW_RETRIES:" if retries.is_some() => {
-                    return Err(span.problem("a test takes one `ALLOW_RETRIES:`"));
+                    return Err(span.problem("a test may have only one `ALLOW_RETRIES:` line"));
                 }
                 "ALLOW_RETRIES:" => {
                     let number = span
@@ -102,7 +102,7 @@ impl Keywords {
             .find(|statement| statement.text.ends_with(b"\\"));
         if let Some(Statement { keyword, span, .. }) = unfinished {
             return Err(span.problem(format!(
-                "this ends in `\\`, but no `{keyword}` line continues it"
+                "this line ends in `\\`, but no `{keyword}` line continues it"
             )));
         }
         for Expression { text, span } in found
@@ -174,7 +174,7 @@ impl Keywords {
         }
         if open.text.len() > COMMAND_BYTES {
             return Err(open.span.problem(format!(
-                "this is longer than the limit of {COMMAND_BYTES} bytes"
+                "this command is longer than the limit of {COMMAND_BYTES} bytes"
             )));
         }
         Ok(())

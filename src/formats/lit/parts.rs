@@ -17,7 +17,7 @@ pub fn refuse_spill(old: &[u8], new: &[u8]) -> Result<(), Refusal> {
     };
     match old == new || old.iter().any(|line| line.starts_with(b"define ")) {
         true => Ok(()),
-        false => Err("its checks would land in its last part; move the IR to the end".into()),
+        false => Err("its new checks would end up in its last `split-file` part; move the IR to the end of the test".into()),
     }
 }
 

@@ -26,7 +26,7 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
     }
     if test.listed_args.iter().any(|args| !args.is_empty()) {
         return Err(source.problem(
-            "the list gives this test arguments; a lit test takes them in its `RUN:` lines",
+            "the test list gives arguments to this lit test; move them into its `RUN:` lines",
         ));
     }
     source.refuse_bare_carriage_returns()?;
@@ -82,7 +82,7 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
                     source.problem("every `RUN:` line is empty, so this test checks nothing")
                 );
             }
-            plan.skip = Some("its `%if` conditions leave no command".to_owned());
+            plan.skip = Some("its `%if` conditions leave no command to run".to_owned());
         }
         prefixes.add(&script, &source.path);
         let step = builder.step(

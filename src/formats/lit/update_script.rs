@@ -32,7 +32,7 @@ pub fn run_script(
 ) -> Result<Vec<u8>, Refusal> {
     let (Location { script, project }, own) = (location, &blessing.plan.runs[0]);
     let scratch = parent(&blessing.test.scratch);
-    let trouble = |error: io::Error| format!("cannot work on a copy of it: {error}");
+    let trouble = |error: io::Error| format!("cannot make a temporary copy of the test: {error}");
     let folder = tempfile::tempdir_in(scratch).map_err(trouble)?;
     let mirror = folder.path().join(project.file_name().unwrap_or_default());
     let copy = copy_among_links(source, project, &mirror).map_err(trouble)?;

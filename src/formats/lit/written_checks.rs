@@ -121,7 +121,7 @@ impl<'a> WrittenChecks<'a> {
         if let Some(check) = kept.iter().find(|check| is_lost(check)) {
             let line = check.index + 1;
             return Err(format!(
-                "the check in line {line} is hand-written and would be lost; --regenerate deletes it"
+                "the check in line {line} looks hand-written and would be lost; update the test yourself, or use --regenerate to delete that check"
             )
             .into());
         }
@@ -133,8 +133,8 @@ impl<'a> WrittenChecks<'a> {
             .filter(|(place, _)| !remaining.contains(place));
         match gone.find(|(_, label)| is_lost(label)) {
             Some((_, label)) if remaining.len() < all.len() => Err(format!(
-                "the checks from line {} on would be lost, as they are when a function has gone from \
-                 the output or RUN lines disagree about it; --regenerate deletes them",
+                "the checks from line {} on would be lost, because a function has gone from \
+                 the output or RUN lines disagree about it; use --regenerate to delete them",
                 label.index + 1
             )
             .into()),

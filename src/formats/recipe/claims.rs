@@ -129,7 +129,9 @@ pub fn of_rules(keys: &RecipeKeys) -> Vec<Claim> {
         let pattern = rule.pattern.text.clone();
         Claim::new(
             &["rules", &at.to_string(), "pattern"],
-            format!("the rule `{pattern}` takes no line of any test"),
+            format!(
+                "the rule `{pattern}` is never used: no line matches it, or an earlier rule matches first"
+            ),
             move |test| {
                 test.read().is_some_and(|file| {
                     super::rules::matches(&file)

@@ -297,7 +297,7 @@ pub fn misspelt_directives(
         match spelt_right {
             Some(_) if comment.is_some() => None,
             Some((_, name)) => Some(source.span_of(text).problem(format!(
-                "a directive stands in a comment; write `% {}:`",
+                "a directive must be in a comment; write `% {}:`",
                 name.name
             ))),
             None => {

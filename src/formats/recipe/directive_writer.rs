@@ -168,7 +168,7 @@ impl<'a> Writer<'a> {
             Some(last) => self.insert(&last, true, kind, value),
             None => {
                 let Some(leader) = &self.leader else {
-                    let problem = "it has no comment to show how one starts; set the suite's `comment`, or use --sibling";
+                    let problem = "regress cannot tell how a comment starts in this file; set the suite's `comment`, or use --sibling";
                     self.problem = Some(problem.to_owned());
                     return;
                 };
@@ -222,7 +222,7 @@ impl<'a> Writer<'a> {
             && value.contains_str(closer)
         {
             self.problem = Some(format!(
-                "its output holds `{closer}`, which would end the comment; put its directives in line comments"
+                "its output contains `{closer}`, which would end the comment; put its directives in line comments"
             ));
         }
     }

@@ -15,7 +15,7 @@ key_group! {
   RecipeKeys {
     /// Where the expected output comes from when a test has no EXPECT line.
     infer: Option<Vec<Inference>>,
-    /// The comment leader with which `add` and `bless` write directives into a file that has none.
+    /// How a comment starts, such as `//`. `add` and `bless` use it in a file that has no directive yet.
     comment: Option<String>,
     /// The command that compiles a test.
     compile: Option<String>,
@@ -25,15 +25,15 @@ key_group! {
     run: Option<String>,
     /// How `run` must exit: a number, a list of numbers, `nonzero` or `any`.
     exit: Option<Exits>,
-    /// The suite's own spellings of directives.
+    /// Patterns that turn the suite's own kinds of comment into expectations.
     rules: Option<Arc<[Rule]>>,
     /// How to read the program's diagnostics.
     messages: Option<Arc<MessageKeys>>,
-    /// A file that is the standard input of `run`, where it exists.
+    /// A file to use as the standard input of `run`, if it exists.
     stdin: Option<String>,
-    /// A file whose words are more arguments, where it exists.
+    /// A file with more arguments, if it exists.
     args_file: Option<String>,
-    /// Arguments for the tests in which no rule replaces them.
+    /// Arguments that each test gets, unless a rule with `replaces-default-args` matches in it.
     default_args: Option<Words>,
     /// The file that holds the expected standard error of `run`.
     golden_stderr: Option<String>,
@@ -45,9 +45,9 @@ key_group! {
     golden: Option<String>,
     /// A filter that standard output passes through before it is compared.
     scrubber: Option<String>,
-    /// Further commands on what `compile` made.
+    /// More commands that check the output of `compile`.
     checks: Option<Vec<ArtifactCheck>>,
-    /// Variables that another runner obeys, each with what to do instead. If one is set, the run stops.
+    /// Environment variables of another runner, each with advice on what to use instead. If one is set, regress stops and shows the advice.
     refuse_env: IndexMap<String, String>,
   }
 }
@@ -61,7 +61,7 @@ pub struct Inference {
     pub pattern: Written<Regex>,
     /// That line, with `$1` for the first group, and placeholders.
     pub output: String,
-    /// For the questions of a test whose answer it leaves open.
+    /// What the program may print for a question whose answer the test does not state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub open: Option<OpenAnswers>,
 }
@@ -71,7 +71,7 @@ pub struct Inference {
 pub struct OpenAnswers {
     /// Each match asks the program a question.
     pub question: Written<Regex>,
-    /// A match before a question, with no answer stated there, leaves its answer open.
+    /// If this matches before a question and no answer is stated there, any of the listed lines is accepted.
     pub pattern: Written<Regex>,
     /// The lines that may then be printed.
     pub answers: Vec<String>,
@@ -82,10 +82,10 @@ pub struct OpenAnswers {
 pub struct ArtifactCheck {
     /// The command, which must exit 0.
     pub run: String,
-    /// Holds the output against the test's checks with this prefix, if it has any. CHECK by default.
+    /// Matches the output against the test's checks with this prefix (CHECK by default), if it has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefix: Option<String>,
-    /// Holds the output against this file instead, if it exists.
+    /// Compares the output with this file instead, if it exists.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub golden: Option<String>,
 }

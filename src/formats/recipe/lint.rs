@@ -37,7 +37,7 @@ pub fn findings(style: Style, test: &TestFile, plan: &Plan) -> Vec<Problem> {
         let hidden = super::companions::named_by(pattern, test).find(|file| file.exists());
         let finding = |(span, file): (&Span, PathBuf)| {
             span.problem(format!(
-                "this line hides {}, which is never compared",
+                "this line overrides {}, so that file is never compared; remove one of them",
                 name_of(&relative(test.base, &file))
             ))
         };
@@ -56,7 +56,7 @@ fn hidden_directives(style: Style, test: &TestFile) -> Vec<Problem> {
     );
     let hidden = |directive: &Directive| {
         directive.value.problem(format!(
-            "this `{}:` is hidden by {}, which holds the test's directives",
+            "this `{}:` is ignored, because the test's directives are read from {}",
             directive.kind.name(),
             sibling.name
         ))

@@ -103,11 +103,11 @@ pub fn place(
         .map(|&at| &commands[at]);
     if !additions.is_empty() {
         let command = only.filter(|command| !runs_shell_text(command));
-        let end = command.ok_or("it is not certain which program of the command takes the arguments; write `%{args}` where they belong")?.end;
+        let end = command.ok_or("regress cannot tell which program in the command takes the arguments; write `%{args}` where they belong")?.end;
         text.insert_str(end, format!(" {}", additions.join(" ")));
     }
     if needs_binary {
-        let command = only.ok_or("it is not certain which program of the command `binary` replaces; write `%{binary}` in its place")?;
+        let command = only.ok_or("regress cannot tell which program in the command `binary` should replace; write `%{binary}` in its place")?;
         text.splice(command.program.clone(), *b"%{binary}");
     }
     Ok((text, candidates.first().copied().unwrap_or(0)))

@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::keys::{Written, key_group};
 
-/// Its texts may use the groups of the pattern, as `$1` or `${name}`.
+/// A pattern, and what a line that matches it means. The values may use the groups of the pattern, as `$1` or `${name}`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Rule {
-    /// Sought anywhere in each line. The first rule that matches takes the line.
+    /// A regular expression to search for in each line. Only the first rule that matches a line applies to it.
     pub pattern: Written<Regex>,
-    /// The pattern is sought in the first line only.
+    /// Searches only the first line of the test.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub first_line: bool,
-    /// Every match of this in the first group has the effects, with its own groups.
+    /// Applies the rule once for each match of this inside the first group of `pattern`. `$1` then refers to this match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub each: Option<Written<Regex>>,
     /// One more line of standard output.
@@ -45,7 +45,7 @@ pub struct Rule {
     /// Makes the test an error, with this message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refuse: Option<String>,
-    /// The file is no test.
+    /// The file is not a test.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignore: bool,
     /// Takes the place of the suite's `compile`. It may not use groups.
@@ -54,7 +54,7 @@ pub struct Rule {
     /// Takes the place of the suite's `run`. It may not use groups.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
-    /// A diagnostic that must come.
+    /// A diagnostic that the program must print.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<RuleMessage>,
     /// In the groups, a backslash escapes the next character, as in a string in double quotes.
@@ -66,7 +66,7 @@ key_group! {
     RuleMessage {
         /// A number, an offset such as `.-1`, one `^` for each line up, one `v` for each line down, `|` for the line of the message before, or 0 for any. By default, the comment's own.
         line: Option<Written<String>>,
-        /// Such as `error`. It fits in any letter case, and by its beginning.
+        /// Such as `error`. Letter case is ignored, and the start of the word is enough.
         kind: Option<String>,
         /// The whole text.
         text: Option<String>,
@@ -74,7 +74,7 @@ key_group! {
         contains: Option<String>,
         /// A regular expression that is found in the text.
         regex: Option<String>,
-        /// No such message may come, unless an earlier line of the test expects it.
+        /// The program must not print such a message, unless an earlier line of the test expects it.
         forbidden: Option<bool>,
     }
 }
@@ -85,13 +85,13 @@ pub struct MessageKeys {
     /// The stream that holds the diagnostics.
     #[serde(default)]
     pub from: MessageSource,
-    /// The command that prints them, in a suite that has both.
+    /// Which command prints them, in a suite that has both `compile` and `run`.
     #[serde(default)]
     pub of: Stage,
     /// Lines that match one of these are dropped first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignore: Vec<Written<Regex>>,
-    /// Each takes its matches out of what is left. The groups are `file`, `line`, `kind` and `text`.
+    /// Regular expressions that each match one message. They are applied in order, to the text that earlier ones left. The groups are `file`, `line`, `kind` and `text`.
     pub patterns: Vec<Written<Regex>>,
     /// Kinds of message that a test may expect, but need not, such as `note`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -176,7 +176,7 @@ fn expected_message(
         .map(|line| found.fill_text(&line.value))
         .unwrap_or_default();
     let line = line_number(&written_line, found.span.line(), previous.and_then(|message| message.line))
-        .ok_or_else(|| found.span.problem(format!("`{written_line}` names no line of this file; write a number, an offset such as `.-1`, or carets")))?;
+        .ok_or_else(|| found.span.problem(format!("`{written_line}` is not a line of this file; write a number, an offset such as `.-1`, or carets")))?;
     // A blank at either end of a regular expression is part of it.
     let pattern = |template: &String| {
         Pattern::new(&found.fill(template).to_str_lossy())

@@ -75,7 +75,7 @@ pub fn keys(style: Style, guesses: &Guesses) -> Vec<StarterKey> {
             );
             let globs = guesses.rejected.join(" and ");
             keys.push(StarterKey::note(format!(
-                "by their names, {globs} are taken for inputs that must be rejected"
+                "judging by their names, {globs} are inputs that must be rejected"
             )));
         }
     }
@@ -128,7 +128,10 @@ fn expects(guesses: &Guesses) -> Vec<StarterKey> {
         Some(_) => Vec::from_iter(compiler.map(|binary| Value::text(binary).named("binary", ""))),
         None => vec![
             program(compiler.map(command), None, &command("path/to/compiler")).named("compile", ""),
-            Value::quoted("%t.exe").named("artifact", "an error test must not make it"),
+            Value::quoted("%t.exe").named(
+                "artifact",
+                "a test that expects an error must not create this file",
+            ),
             Value::quoted("%t.exe").named("run", ""),
         ],
     };

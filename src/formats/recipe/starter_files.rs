@@ -53,7 +53,7 @@ pub fn keys(guesses: &Guesses, overrides: &mut Vec<String>) -> Vec<StarterKey> {
             if !twice.is_empty() {
                 let tests = such_as("test", &twice);
                 keys.push(StarterKey::note(format!(
-                    "not read: `{pattern}` of {tests}, where another file gives the {meaning}"
+                    "`{pattern}` is ignored for {tests}, because another file gives the {meaning}"
                 )));
             }
             served.extend(new);
@@ -124,7 +124,7 @@ pub fn doubt(guesses: &Guesses) -> Option<String> {
     let orphans = orphans
         .filter(|file| file.starts_with(guesses.root) || stems.contains(&file.file_prefix()))
         .collect_vec();
-    (2 * orphans.len() > guesses.tests.len()).then(|| format!("no pattern leads from the tests to what looks like their expected output, in {}; {HOW_TO_CHOOSE}", such_as("file", &orphans)))
+    (2 * orphans.len() > guesses.tests.len()).then(|| format!("there seems to be expected output in {}, but its file names do not follow those of the tests; {HOW_TO_CHOOSE}", such_as("file", &orphans)))
 }
 
 fn globs(guesses: &Guesses, tests: &[&Path]) -> String {

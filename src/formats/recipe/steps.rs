@@ -135,7 +135,7 @@ pub fn of_recipe(
     } else if let Some(message) = stated.messages.first() {
         return Err(message
             .span
-            .problem("the suite has no `messages`, so nothing can check this"));
+            .problem("this expected message cannot be checked; add `messages` to the suite, to say how to read the program's diagnostics"));
     }
 
     if let Some(artifact) = switched_on(&keys.artifact).filter(|_| compile.is_some()) {

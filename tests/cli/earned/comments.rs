@@ -88,5 +88,5 @@ fn a_solvers_test_may_have_a_golden_file() {
     project
         .regress("lint")
         .exits(1)
-        .says("c.sh:1: this line hides c.sh.out");
+        .says("c.sh:1: this line overrides c.sh.out");
 }

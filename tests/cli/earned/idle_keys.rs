@@ -18,7 +18,7 @@ fn the_refusal_names_the_line() {
     let config = "suites:\n  s:\n    include: '**/*.in'\n    run: sh %s\n    overrides:\n      - match: sub/*\n      - exit: nonzero\n        match: [a.in, 'bad/**']\n";
     let ran = with_tests(Project::new(config)).regress("");
     assert_snapshot!(ran.exits(2).stderr, @"
-    error: levels.yaml:8: `bad/**` fits no test; correct it or remove it. A glob starts at the suite's `root`, and `*` does not cross `/`
+    error: levels.yaml:8: `bad/**` matches no test; correct it or remove it. Globs are relative to the suite's `root`, and `*` does not match `/`
         8 |         match: [a.in, 'bad/**']
     ");
 }
@@ -34,7 +34,7 @@ fn each_kind_of_idle_key_is_refused() {
         ),
         (
             "testers: { a: {}, b: { when: { files: '*.c' } } }",
-            "`*.c` fits no test",
+            "`*.c` matches no test",
         ),
         (
             "testers: { a: {}, b: { when: { contains: [absent] } } }",
@@ -46,13 +46,13 @@ fn each_kind_of_idle_key_is_refused() {
         ),
         ("scrubber: sort", "`scrubber` has no effect"),
         ("artifact: '%t'", "no effect without `compile`"),
-        ("path: [absent]", "no folder of `path` exists"),
+        ("path: [absent]", "none of the folders in `path` exists"),
         ("skip-when: [{ feature: x }]", "needs `exit` or `output`"),
         (
             "feature-probe: { args: -v, present: x }",
-            "the suite has none",
+            "needs a program to ask",
         ),
-        ("shell: lit", "does not read `shell`"),
+        ("shell: lit", "does not use `shell`"),
         ("rules: [{ pattern: x, message: {} }]", "without `messages`"),
     ];
     for (keys, complaint) in table {

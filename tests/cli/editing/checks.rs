@@ -237,7 +237,7 @@ fn a_check_that_was_added_to_generated_ones_is_not_deleted() {
     ];
     for (name, test) in cases {
         let project = printing(name, &test, &function("f", "shl"));
-        refuses(&project, "bless", "is hand-written");
+        refuses(&project, "bless", "looks hand-written");
         blesses(&project, "bless --regenerate");
     }
 }

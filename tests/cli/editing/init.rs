@@ -22,10 +22,10 @@ fn it_overwrites_nothing() {
     let project = with_test("# mine\n", "t.sh", "# EXIT: 0\n");
     changes_nothing(&project, "init")
         .exits(2)
-        .says("exists already");
+        .says("already exists");
     changes_nothing(&project, "init nowhere")
         .exits(2)
-        .says("is no folder");
+        .says("is not a folder");
 }
 
 #[test]

@@ -53,7 +53,11 @@ fn each_finding_names_its_file_and_line() {
     let missing = LIST.replace("t.sh", "t.sh\nx.sh y.sh");
     let cases = [
         ("d/t.sh", "# EXPECT: a\n# EXEPCT: b\n", "d/t.sh:2: `EXEPCT`"),
-        ("d/new.sh", "", "d/new.sh:1: this file is in no list"),
+        (
+            "d/new.sh",
+            "",
+            "d/new.sh:1: this file is not in the test list",
+        ),
         (
             "d/CMakeLists.txt",
             &missing,
@@ -62,14 +66,18 @@ fn each_finding_names_its_file_and_line() {
         (
             "d/gone.sh.expect",
             "",
-            "d/gone.sh.expect:1: no test has this file",
+            "d/gone.sh.expect:1: this file of expectations belongs to no test",
         ),
         (
             "d/t.sh.expect",
             "# EXPECT: a\n",
-            "d/t.sh:1: this `EXPECT:` is hidden by",
+            "d/t.sh:1: this `EXPECT:` is ignored",
         ),
-        ("g/gone.txt", "", "g/gone.txt:1: no test has this file"),
+        (
+            "g/gone.txt",
+            "",
+            "g/gone.txt:1: this file of expectations belongs to no test",
+        ),
         (
             "l/t.test",
             "# RUN: true\n# CHECK: a\n",

@@ -109,8 +109,8 @@ fn what_a_script_writes_is_proven_and_guarded() {
         );
     }
     let cases = [
-        ("; CHECK-NOT: call\n", "line 5 is hand-written"),
-        ("\n; CHECK: ret\n", "line 6 is hand-written"),
+        ("; CHECK-NOT: call\n", "line 5 looks hand-written"),
+        ("\n; CHECK: ret\n", "line 6 looks hand-written"),
         (
             "define @g\n; CHECK-LABEL: g:\n",
             "from line 6 on would be lost",
@@ -127,7 +127,11 @@ fn what_a_script_writes_is_proven_and_guarded() {
         blesses(&project, "bless --regenerate");
     }
     let for_bash = test.replace("llc %s", "llc $(echo %s)") + "; CHECK-NOT: call\n";
-    refuses(&project(name, &for_bash), "bless", "line 5 is hand-written");
+    refuses(
+        &project(name, &for_bash),
+        "bless",
+        "line 5 looks hand-written",
+    );
     let project = project(name, &test);
     project.write("test/body", "a.c:1:2: runtime error: shift exponent 40\n");
     refuses(&project, "bless", "reports a crash");
@@ -162,12 +166,12 @@ fn a_plain_check_goes_only_if_it_has_a_form_that_the_script_writes() {
         let name = script.split(' ').next().unwrap();
         let test = note(script) + RUN + opening + "; CHECK-NEXT:  ret 1\n";
         blesses(&project(name, &test), "bless");
-        let reason = format!("line {} is hand-written", test.lines().count() + 1);
+        let reason = format!("line {} looks hand-written", test.lines().count() + 1);
         let mut mine = vec!["; CHECK: ret\n", "\n; CHECK: ret\n"];
         mine.extend((!script.contains("--filter")).then_some("; CHECK:       ret\n"));
         for check in mine {
             let reason = if check.starts_with('\n') {
-                "is hand-written"
+                "looks hand-written"
             } else {
                 &reason
             };

@@ -79,7 +79,7 @@ fn xfail_marks_tests_without_editing_them() {
         ],
     );
     assert_eq!(
-        ran.says("`xfail` in levels.yaml").result("x1.sh")["reason"],
+        ran.says("`xfail` from levels.yaml").result("x1.sh")["reason"],
         "bug 7"
     );
 }

@@ -131,7 +131,7 @@ fn a_failure_and_explain_show_each_message_at_its_line() {
       --> a.src:1
        |
      1 | one //~ ERROR bad
-       |     ^^^^^^^^^^^^^ this message did not come: ERROR with `bad` at line 1
+       |     ^^^^^^^^^^^^^ expected message not printed: ERROR with `bad` at line 1
 
       --> a.src:2
        |
@@ -153,8 +153,8 @@ fn a_failure_and_explain_show_each_message_at_its_line() {
     run 1: tester base, time limit 10m
       $ sed -n 's/^!//p' [PROJECT]/a.src
         must exit with 0
-        a message must come: ERROR with `bad` at line 1  (a.src:1)
-        stdout must hold no other message
+        must print the message: ERROR with `bad` at line 1  (a.src:1)
+        stdout must contain no other message
       nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
     ");
 }
@@ -211,6 +211,11 @@ fn a_slip_in_the_keyword_of_a_rule_is_a_typo() {
             ("literal.sh", "# result false", "error"),
             ("semicolon.sh", "true # result; 5", "error"),
             ("quoted.sh", ": 'no way'\n# result no way", "error"),
+            (
+                "mention.sh",
+                ": unused here # result unused\n# result f(X)",
+                "pass",
+            ),
             ("echoed.sh", ": done # result done", "error"),
             (
                 "sentence.sh",

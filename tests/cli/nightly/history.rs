@@ -168,7 +168,7 @@ fn a_damaged_or_unusable_store_never_stops_the_tests() {
 
     std::fs::remove_file(project.path(STORE)).unwrap();
     std::fs::create_dir(project.path(STORE)).unwrap();
-    project.run("").exits(0).says("not in the history");
+    project.run("").exits(0).says("not be saved in the history");
     project
         .run("--failed")
         .exits(2)

@@ -90,7 +90,7 @@ fn it_refuses_when_anything_has_changed() {
             "settings or options differ",
         ),
         (|_| (), "--timeout 5s", "settings or options differ"),
-        (|_| (), "regress2/c.txt", "others are selected"),
+        (|_| (), "regress2/c.txt", "different tests are selected"),
     ];
     for (change, args, reason) in changes {
         let project = project_with("./solver");

@@ -34,7 +34,7 @@ fn a_word_in_the_wrong_place_gets_a_hint() {
     project
         .regress("t00.sh 0")
         .exits(2)
-        .says("a level comes before the paths");
+        .says("put it before the paths");
     project
         .regress("--run true t00.sh")
         .says("never names the test");

@@ -104,7 +104,7 @@ fn a_disagreement_shows_both_ways() {
         .run("");
     insta::assert_snapshot!(filtered(&project, &ran.stdout), @r#"
     FLAKY a.sh  [sh]  [TIME]
-      a forked start ended in fail and a normal start in pass; --no-fork starts every program normally
+      the result was fail with the fork server, but pass without it; use --no-fork to turn the fork server off
 
       --> a.sh:1
        |

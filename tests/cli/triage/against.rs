@@ -52,5 +52,5 @@ fn a_test_with_its_own_commands_does_not_pass_for_compared() {
         .write("a.test", "RUN: true")
         .regress("--against false")
         .exits(2)
-        .says("--against cannot replace");
+        .says("--against cannot be used");
 }

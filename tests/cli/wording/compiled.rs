@@ -43,7 +43,7 @@ fn a_forbidden_line_is_printed() {
       --> a.cs:1
        |
      1 | // <Expects Status=NotIn>unused</Expects>
-       |    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ this must not be printed, but was: warning: x is unused
+       |    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ it printed a forbidden line: warning: x is unused
 
       stdout
         | warning: x is unused
@@ -59,7 +59,7 @@ fn the_compiler_accepts_what_it_must_refuse() {
       --> a.cs:1
        |
      1 | // <Expects Status=Error/>
-       |    ^^^^^^^^^^^^^^^^^^^^^^^ `sh` exited with 0, and it must exit with a status other than 0, and not crash
+       |    ^^^^^^^^^^^^^^^^^^^^^^^ `sh` exited with 0, but it must exit with a status other than 0, and not crash
 
       rerun: sh a.cs.sh
     ");
@@ -72,7 +72,7 @@ fn the_compiler_refuses_but_leaves_an_artifact() {
       --> a.cs:1
        |
      1 | // <Expects Status=Error/>
-       |    ^^^^^^^^^^^^^^^^^^^^^^^ `a.exe` was made, though the compiler had to refuse
+       |    ^^^^^^^^^^^^^^^^^^^^^^^ the compiler created `a.exe`, although it should have rejected the test
 
       rerun: sh a.cs.sh
     ");

@@ -13,7 +13,7 @@ fn refusal(config: &str) -> String {
 fn a_mistake_is_shown_with_its_line_and_column() {
     assert_snapshot!(refusal("suites:\n  s:\n    inclde: a"), @"
     [stderr]
-    error: levels.yaml:3:5: suites.s: unknown field `inclde`; did you mean `include`?
+    error: levels.yaml:3:5: suites.s: unknown key `inclde`; did you mean `include`?
         3 |     inclde: a
     [exit 2]
     ");
@@ -33,7 +33,7 @@ fn a_mistake_is_shown_with_its_line_and_column() {
     [stderr]
     error: levels.yaml:2:6: mapping values are not allowed in this context
         2 | level: 1
-    a colon is followed by a no-break space; type a blank
+    a colon is followed by a no-break space; replace it with an ordinary space
     [exit 2]
     ");
     assert_snapshot!(refusal("timeout: soon"), @"
@@ -44,7 +44,7 @@ fn a_mistake_is_shown_with_its_line_and_column() {
     ");
     assert_snapshot!(refusal("suites:\n  s:\n    format: lti"), @"
     [stderr]
-    error: levels.yaml:3:13: suites.s.format: unknown variant `lti`; did you mean `lit`?
+    error: levels.yaml:3:13: suites.s.format: unknown value `lti`; did you mean `lit`?
         3 |     format: lti
     [exit 2]
     ");
@@ -65,7 +65,7 @@ fn a_mistake_is_shown_with_its_line_and_column() {
     [stderr]
     error: levels.yaml:2:1: found character that cannot start any token, while scanning for the next token
         2 | \ts: {}
-    YAML is indented with blanks, not with tabs
+    indent YAML with spaces, not tabs
     [exit 2]
     ");
 }
@@ -74,12 +74,14 @@ fn a_mistake_is_shown_with_its_line_and_column() {
 fn a_suite_is_incomplete_or_at_odds_with_itself() {
     assert_snapshot!(refusal("suites: { s: { preset: cvc6 } }"), @"
     [stderr]
-    error: levels.yaml: suite `s`: there is no preset `cvc6`; did you mean `cvc4`?
+    error: levels.yaml:1: there is no preset `cvc6`; did you mean `cvc4`?
+        1 | suites: { s: { preset: cvc6 } }
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { include: a } }"), @"
     [stderr]
-    error: levels.yaml: suite `s`: it needs a `preset` (smtlib, cvc4, cvc5, lit, llvm, csharp, lox, dejagnu, go, rustc, z3, yices) or a `format`
+    error: levels.yaml:1: suite `s` does not say how to run its tests; give it a `run` command, a `format` or a `preset` (smtlib, cvc4, cvc5, lit, llvm, csharp, lox, dejagnu, go, rustc, z3, yices)
+        1 | suites: { s: { include: a } }
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { run: a } }"), @r#"
@@ -94,18 +96,18 @@ fn a_suite_is_incomplete_or_at_odds_with_itself() {
     ");
     assert_snapshot!(refusal("suites: { s: { preset: lit, golden: a } }"), @"
     [stderr]
-    error: levels.yaml:1: the lit format does not read `golden`; remove it
+    error: levels.yaml:1: the lit format does not use `golden`; remove it
         1 | suites: { s: { preset: lit, golden: a } }
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { preset: lit, overrides: [{ level: 1 }] } }"), @"
     [stderr]
-    error: levels.yaml: suite `s`: override 1 needs a `match`
+    error: levels.yaml: suite `s`: override 1 needs a `match` to say which tests it applies to
     [exit 2]
     ");
     assert_snapshot!(refusal("# nothing yet"), @"
     [stderr]
-    error: levels.yaml: it names no suite; add `suites:`, or let `regress init` write a new file
+    error: levels.yaml: no suite is defined; add one under `suites:`, or delete the file and run `regress init`
     [exit 2]
     ");
 }
@@ -141,7 +143,7 @@ fn there_is_no_program_to_test() {
     ");
     assert_snapshot!(refusal("suites: { s: { include: a.in, format: directives, binary: ./b.in } }"), @"
     [stderr]
-    error: suite `s`: `[PROJECT]/b.in` is no executable file
+    error: suite `s`: `[PROJECT]/b.in` is not an executable file
     build or install it, name it with --binary, or mark the suite `optional: true`
     [exit 2]
     ");
@@ -156,7 +158,7 @@ fn one_binary_is_given_for_two_suites() {
     project.write("b.in", "");
     assert_snapshot!(transcript(&project, "--binary sh"), @"
     [stderr]
-    error: --binary is for one suite, and tests of 2 are selected; choose one with --suite
+    error: --binary applies to one suite, but the selected tests are in 2 suites; choose one with --suite
     [exit 2]
     ");
 }

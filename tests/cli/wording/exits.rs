@@ -21,7 +21,7 @@ fn a_wrong_exit_names_the_right_one_unless_that_is_0() {
       --> a.sh:1
        |
      1 | # EXIT: 4
-       |         ^ `sh` exited with 3, and it must exit with 4
+       |         ^ `sh` exited with 3, but it must exit with 4
 
       rerun: sh a.sh
     ");
@@ -43,7 +43,7 @@ fn a_signal_is_named() {
       --> a.sh:1
        |
      1 | # EXIT: -9
-       |         ^^ `sh` exited with 0, and it must die by signal 9
+       |         ^^ `sh` exited with 0, but it must die by signal 9
 
       rerun: sh a.sh
     ");
@@ -79,7 +79,7 @@ fn success_is_wrong_where_any_refusal_would_do() {
     project.write("a.in", "echo accepted; echo warning >&2");
     assert_snapshot!(failure(&project, ""), @"
     FAIL a.in  [TIME]
-      `sh` exited with 0, and it must exit with a status other than 0, and not crash
+      `sh` exited with 0, but it must exit with a status other than 0, and not crash
 
       stdout
         | accepted

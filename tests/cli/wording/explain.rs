@@ -121,7 +121,7 @@ fn what_cannot_be_explained() {
       --> in/a.sh:1
        |
      1 | # EXEPCT: one
-       |   ^^^^^^ `EXEPCT` is no directive; did you mean `EXPECT:`?
+       |   ^^^^^^ `EXEPCT` is not a directive; did you mean `EXPECT:`?
     [exit 1]
     ");
     assert_snapshot!(transcript(&project, "explain in"), @"

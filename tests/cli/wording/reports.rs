@@ -63,7 +63,7 @@ fn compare_reads_the_reports_of_real_runs() {
 
     newly broken (1)
       pass -> fail  sh: a.sh
-                      exit: `sh` exited with 0, and it must exit with 1
+                      exit: `sh` exited with 0, but it must exit with 1
 
     fixed (1)
       fail -> pass  sh: b.sh

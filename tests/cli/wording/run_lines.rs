@@ -29,7 +29,7 @@ fn not_wants_a_failure_that_is_no_crash() {
       --> a.test:1
        |
      1 | RUN: not --crash false
-       |      ^^^^^^^^^^^^^^^^^ `false` exited with 1, and `not --crash` wants a signal
+       |      ^^^^^^^^^^^^^^^^^ `false` exited with 1, but `not --crash` expects a crash
 
       rerun: (cd .regress/scratch/0/0 && export PATH=[PROJECT]/.regress/scratch/0/bin:"$PATH" && not --crash false)
     "#);
@@ -58,7 +58,7 @@ fn cd_finds_no_folder() {
       --> a.test:1
        |
      1 | RUN: cd absent && true
-       |      ^^^^^^^^^^^^^^^^^ `cd` found no folder `absent`
+       |      ^^^^^^^^^^^^^^^^^ `cd` failed: there is no folder `absent`
 
       rerun: cd .regress/scratch/0/0 && { cd absent && true; }
     ");

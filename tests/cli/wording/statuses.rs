@@ -41,7 +41,7 @@ fn repeats_disagree() {
     project.write("a.sh", FAILS_ONCE);
     assert_snapshot!(failure(&project, "--repeat 3"), @"
     FLAKY a.sh  [TIME]
-      it failed 1 time in 3
+      it failed 1 time in 3 attempts
 
       --> a.sh:1
        |
@@ -82,7 +82,7 @@ fn verbose_gives_the_reason_for_each_skip_and_known_failure() {
     PASS a.sh  [sh]  [TIME]
     SKIP b.sh  [sh]  it requires proofs
     SKIP c.sh  [sh]  [TIME]  it exited with 77
-    SKIP d.sh  [sh]  [TIME]  it says `unsupported`
+    SKIP d.sh  [sh]  [TIME]  it printed `unsupported`
     XFAIL e.sh  [sh]  [TIME]  expected to fail: rounding
     SKIP f.test  [lit]  [TIME]  `no-such-program` was not found
 

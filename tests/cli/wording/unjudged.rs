@@ -110,7 +110,7 @@ fn a_test_is_malformed() {
       --> a.sh:1
        |
      1 | # EXEPCT: a
-       |   ^^^^^^ `EXEPCT` is no directive; did you mean `EXPECT:`?
+       |   ^^^^^^ `EXEPCT` is not a directive; did you mean `EXPECT:`?
     ");
     assert_snapshot!(sh_failure("echo a"), @"
     ERROR a.sh

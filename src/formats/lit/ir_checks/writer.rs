@@ -129,7 +129,7 @@ impl<'a> Writer<'a> {
         let was_unchecked = self.source.has_note && !self.source.has_label_for(name);
         match self.runs.iter().find(prints_it) {
             Some(run) if !was_unchecked => Err(format!(
-                "RUN lines disagree about @{name} under every prefix: give `{}` one of its own",
+                "RUN lines that share a prefix print different code for @{name}; give `{}` a prefix of its own",
                 run.command
             )),
             None if self.source.has_label_for(name) => Err(format!(
