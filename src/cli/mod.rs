@@ -18,6 +18,7 @@ mod reduce;
 mod report;
 mod run;
 mod tools;
+mod unknown_command;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -41,18 +42,18 @@ const HELP: &str = "\
 Runs tests that carry their own expectations: CVC4, lit, <Expects> and golden.
 
 Usage: regress [LEVEL] [PATH]... [OPTIONS]   run levels 0 to LEVEL
-       regress COMMAND ...                   `regress COMMAND -h` says more
-  init     write a levels.yaml for this folder   list     name the tests
+       regress COMMAND ...                   see `regress COMMAND -h`
+  init     write a levels.yaml for this folder   list     list the tests
   add      make a file into a test               explain  show what would run
   bless    update failing expectations           config   show the settings
   lint     find checks that check nothing        history  list past runs
   levels   re-sort the tests by their times      compare  compare two runs
   reduce   shrink a failing test                 report   merge JSON reports
-  lit, filecheck: stand in for LLVM's
+  lit, filecheck: drop-in replacements for LLVM's lit and FileCheck
 
 Options (`regress run -h` has them all):
-  -j N            tests at once           --preset NAME  no config: by a preset
-  -v              list every test         --run COMMAND  no config: by a command
+  -j N            tests at once           --preset NAME  use a built-in setup
+  -v              list every test         --run COMMAND  run it on each file
   --filter REGEX  only these tests        --binary PATH  the program under test
   --failed        only the last failures  --timeout 10s  the time limit
   --watch         run again on changes    --shard K/N    one part of the tests
@@ -76,7 +77,7 @@ struct Cli {
 enum Command {
     /// Run the tests of levels 0 to LEVEL
     Run(run::Args),
-    /// Name the tests that would run
+    /// List the tests that would run
     List(list::Args),
     /// Show what was read from a test, and exactly what would run
     Explain(explain::Args),
@@ -92,7 +93,7 @@ enum Command {
     Lint(lint::Args),
     /// Show the time per level, and the tests that belong in another
     Levels(levels::Args),
-    /// Shrink a test to the least that still fails in the same way
+    /// Shrink a failing test while it still fails in the same way
     Reduce(reduce::Args),
     #[command(hide = true)]
     AskJudge { socket: PathBuf, file: PathBuf },
@@ -102,9 +103,9 @@ enum Command {
     Report(report::Args),
     /// Show what changed between two runs
     Compare(compare::Args),
-    /// Stand in for lit
+    /// A drop-in replacement for lit
     Lit(lit::Args),
-    /// Stand in for FileCheck
+    /// A drop-in replacement for FileCheck
     #[command(disable_help_flag = true)]
     Filecheck {
         /// FileCheck's own arguments
@@ -133,39 +134,32 @@ pub fn main() -> u8 {
     if called_as == "lit" || called_as == "llvm-lit" {
         args.insert(1, "lit".into());
     }
+    if let Some(Err(error)) = args.get(1).map(|word| unknown_command::refuse(word)) {
+        return report_error(&error, TROUBLE);
+    }
     let cli = Cli::parse_from(args);
     let command = cli.command.unwrap_or(Command::Run(cli.run));
     let trouble = match &command {
         Command::Run(args) if args.bisect => run::UNTESTABLE,
         _ => TROUBLE,
     };
-    match dispatch(command) {
-        Ok(status) => status,
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            BROKEN_PIPE
-        }
-        Err(error) => error
-            .downcast_ref()
-            .copied()
-            .map(Interrupted::exit_status)
-            .unwrap_or_else(|| {
-                let lines = format!("{error:#}")
-                    .lines()
-                    .map(|line| visible(line) + "\n")
-                    .collect::<String>();
-                _ = write!(
-                    io::stderr(),
-                    "{} {}",
-                    style("error:").red().bold().for_stderr(),
-                    defuse(&lines)
-                );
-                trouble
-            }),
+    dispatch(command).unwrap_or_else(|error| report_error(&error, trouble))
+}
+
+/// Returns the exit status: `trouble`, unless we were interrupted or lost our reader.
+fn report_error(error: &anyhow::Error, trouble: u8) -> u8 {
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return BROKEN_PIPE;
+    } else if let Some(&interrupted) = error.downcast_ref::<Interrupted>() {
+        return interrupted.exit_status();
     }
+    let lines: String = format!("{error:#}")
+        .lines()
+        .map(|line| visible(line) + "\n")
+        .collect();
+    let label = style("error:").red().bold().for_stderr();
+    _ = write!(io::stderr(), "{label} {}", defuse(&lines));
+    trouble
 }
 
 fn dispatch(command: Command) -> Result<u8> {

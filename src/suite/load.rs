@@ -20,7 +20,8 @@ use crate::keys::Entry;
 use crate::paths::{anchored, parent, real, shortened};
 use crate::text::{did_you_mean, read_text, visible_path};
 
-const HOW_TO_START: &str = "there is no levels.yaml or lit configuration here or above. To start:
+const HOW_TO_START: &str =
+    "there is no levels.yaml or lit configuration in this folder or above it. To start:
 
   regress init                               look at this folder and write a levels.yaml
   regress 0 --preset cvc5 --binary PATH      run a CVC4 or cvc5 suite as it is
@@ -54,7 +55,10 @@ pub fn load(origin: &Origin, paths: &[PathBuf], options: &Options) -> Result<Con
             let found = [&[FILE_NAME][..], LIT_FILES]
                 .iter()
                 .find_map(|names| nearest(names, start, &cwd).transpose());
-            let file = found.ok_or_else(|| anyhow!(HOW_TO_START))??;
+            let file = found.ok_or_else(|| match paths.iter().find(|path| !path.exists()) {
+                Some(path) => anyhow!("{} does not exist", visible_path(&shortened(&cwd, path))),
+                None => anyhow!(HOW_TO_START),
+            })??;
             if is_lit_file(&file) {
                 refuse_foreign_lit_files(paths, &cwd)?;
             }
@@ -195,7 +199,9 @@ fn build(
     } = document;
     let names = || document.suites.keys().map(String::as_str);
     if names().next().is_none() {
-        bail!("it names no suite; add `suites:`, or let `regress init` write a new file");
+        bail!(
+            "no suite is defined; add one under `suites:`, or delete the file and run `regress init`"
+        );
     }
     if let Some(unknown) = options
         .suites

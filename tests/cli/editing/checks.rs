@@ -222,12 +222,22 @@ fn a_check_that_was_added_to_generated_ones_is_not_deleted() {
         ("t.test", literal.clone() + "# CHECK: mine\n"),
         ("t.test", literal + "code\n# CHECK-NEXT: mine\n"),
         ("t.ll", ir.replace("old\n", "old\n; CHECK-NOT: poison\n")),
+        ("t.ll", ir.replace("old\n", "old\n; CHECK: ret\n")),
+        ("t.ll", ir.replace("old\n", "old\n; CHECK:       ret\n")),
+        (
+            "t.ll",
+            ir.replace("old\n", "old\n; CHECK: [[A:%.*]] = shl\n"),
+        ),
+        (
+            "t.ll",
+            ir.replace("; CHECK-LABEL", "; CHECK: @mine = \n; CHECK-LABEL"),
+        ),
         ("t.ll", ir.replace("}\n", "; CHECK: mine\n}\n")),
         ("t.ll", ir + "; CHECK: declare @mine\n"),
     ];
     for (name, test) in cases {
         let project = printing(name, &test, &function("f", "shl"));
-        refuses(&project, "bless", "is hand-written");
+        refuses(&project, "bless", "looks hand-written");
         blesses(&project, "bless --regenerate");
     }
 }
