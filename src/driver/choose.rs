@@ -22,8 +22,8 @@ pub struct Chosen {
     /// A shard, or `--failed`, may rightly have nothing to do.
     pub may_be_empty: bool,
     pub why_empty: String,
-    /// A note on the files that no list names.
-    pub unlisted: Option<String>,
+    /// On what was left out although the user did not ask for that.
+    pub notes: Vec<String>,
 }
 
 /// What earlier JSON reports say of each test.
@@ -67,6 +67,11 @@ pub fn choose(
         format!("left out {count} that no test list names, such as {name}; `regress lint` shows them all")
     });
 
+    let higher = (request.target.at_default_level && found.higher > 0).then(|| {
+        let (count, level) = (counted(found.higher, "test"), wanted.levels.end());
+        format!("left out {count} above level {level}; name a higher level to run them")
+    });
+
     let mut tests = found.tests;
     let may_be_empty = !tests.is_empty() && (request.only_failed || request.shard != Shard::WHOLE);
     if request.only_failed {
@@ -107,7 +112,7 @@ pub fn choose(
         latest,
         selection,
         may_be_empty,
-        unlisted,
+        notes: unlisted.into_iter().chain(higher).collect(),
         why_empty: found.why_empty,
     })
 }

@@ -145,7 +145,7 @@ pub fn run(request: &Request) -> Result<Ended> {
     summary.not_run = tests - summary.total.tests();
     summary
         .notes
-        .extend(chosen.unlisted.take().into_iter().chain(recording.close()));
+        .extend(chosen.notes.drain(..).chain(recording.close()));
     summary.notes.extend(closing_notes(
         &summary,
         request,
@@ -195,11 +195,10 @@ fn closing_notes(
 ) -> Vec<String> {
     let is_cut_short = summary.not_run > 0;
     let has_golden = |suite: &Suite| {
-        suite
+        let keys = suite
             .keys(&suite.scope(None), None, &Keys::default())
-            .recipe
-            .golden
-            .is_some()
+            .recipe;
+        keys.golden.is_some() || keys.rules.is_some()
     };
     let lacks_golden = matches!(&request.target.origin, Origin::Options { preset: None, .. })
         && !config.suites.iter().any(has_golden);

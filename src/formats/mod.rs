@@ -27,7 +27,7 @@ pub use claim::{Candidate, Claim, Strength, common_claims};
 pub use features::Probes;
 pub use format::Format;
 pub use keys::Keys;
-pub use recipe::{Comments, Convention, GoldenSearch, Role, SELDOM_TESTS};
+pub use recipe::{Comments, Convention, GoldenSearch, Role, SELDOM_TESTS, keys_for_comments};
 pub use refusal::Refusal;
 pub use settings::{Settings, Surroundings};
 pub use starter::{Draft, Guesses, Preset, StarterKey, Symptoms, Value, such_as};

@@ -47,9 +47,10 @@ pub fn init(folder: &Path, hints: &Hints) -> Result<NewConfig> {
     let wants_inputs = !hints.commands.is_empty() || taken.is_empty();
     let (signs, mut scheduler) = (signs()?, Scheduler::new(hints.jobs)?);
     let marks = Marks::read(&tree, &signs, &mut scheduler)?;
-    let mut groups = suites::groups(&tree, &marks.formats(hints, wants_inputs)?, &signs);
+    let binary = hints.options.binary.as_deref();
+    let mut groups = suites::groups(&tree, &marks.formats(hints, wants_inputs)?, &signs, binary);
     if groups.is_empty() && new.names.is_empty() {
-        groups.push(Group::empty());
+        groups.push(Group::empty(&signs, binary));
     }
     for group in &groups {
         // Beside plain inputs, the commands are for those and for tests in their language.
@@ -99,8 +100,14 @@ fn review(tree: &Tree, new: &mut NewConfig) -> Result<()> {
     if !found.tests.is_empty()
         && let Some(error) = idle_keys(&planner, &found.tests, Purpose::WholeSuite)?.first()
     {
+        let advice = match error.path.last().is_some_and(|key| key == "golden") {
+            true => {
+                "\nFor new golden files, run `regress init` without --golden, and then set `golden` in levels.yaml."
+            }
+            false => "",
+        };
         bail!(
-            "no levels.yaml was written, because its `{}` would be an error: {}",
+            "no levels.yaml was written, because its `{}` would be an error: {}{advice}",
             error.path.join("."),
             error.message
         );

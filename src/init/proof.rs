@@ -7,8 +7,9 @@ use super::survey::Tree;
 use super::trial::{Results, TEST_TIME, Trial, Tried, can_run};
 use crate::formats::{Draft, Format, Guesses, StarterKey, Symptoms, Value};
 use crate::outcome::Status;
+use crate::paths::name_of;
 use crate::run::Scheduler;
-use crate::text::counted;
+use crate::text::{counted, yaml_list};
 
 /// This many tests show what is wrong with all of them. Only then are more run.
 const FIRST_TESTS: usize = 12;
@@ -77,6 +78,7 @@ pub fn best(
         trial.restart_clock();
         best.results.extend(trial.run(&best.draft, rest)?);
         best.improve(&mut trial)?;
+        best.give_each_test_its_exit(&mut trial)?;
     }
     let mut notes = best.notes();
     notes.extend(
@@ -181,6 +183,35 @@ impl Proof<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Under a list of exit statuses, a test that must fail could succeed unnoticed.
+    fn give_each_test_its_exit(&mut self, trial: &mut Trial) -> Result<()> {
+        if self.draft.get::<Vec<i32>>("exit").is_none() {
+            return Ok(());
+        }
+        let strict = self.draft.clone().without("exit");
+        let Some(results) = trial.run_whole_suite(&strict)? else {
+            return Ok(());
+        };
+        let exit_of = |(&place, tried): (&usize, &Tried)| {
+            let exit = tried.exit.filter(|_| !tried.has_other_failure)?;
+            Some((
+                exit,
+                globset::escape(&name_of(&trial.sample[place].relative)),
+            ))
+        };
+        let by_exit = results.iter().filter_map(exit_of).sorted().into_group_map();
+        let mut overrides = strict.items("overrides").to_vec();
+        for (exit, tests) in by_exit.into_iter().sorted() {
+            overrides.push(format!("{{ match: {}, exit: {exit} }}", yaml_list(&tests)));
+        }
+        if !overrides.is_empty() {
+            let note = "each of those tests has its exit status under `overrides`".to_owned();
+            self.draft = strict.with(Value::List(overrides).named("overrides", ""));
+            self.draft.0.push(StarterKey::note(note));
+        }
+        Ok(())
     }
 
     fn notes(&self) -> Vec<String> {

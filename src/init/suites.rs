@@ -27,7 +27,12 @@ pub struct Group<'a> {
 }
 
 /// Within each format, the largest comes first.
-pub fn groups<'a>(tree: &'a Tree, formats: &Formats, signs: &'a [Sign]) -> Vec<Group<'a>> {
+pub fn groups<'a>(
+    tree: &'a Tree,
+    formats: &Formats,
+    signs: &'a [Sign],
+    binary: Option<&Path>,
+) -> Vec<Group<'a>> {
     let mut groups = Vec::new();
     for format in Format::ALL {
         let marked = tree
@@ -52,7 +57,10 @@ pub fn groups<'a>(tree: &'a Tree, formats: &Formats, signs: &'a [Sign]) -> Vec<G
             .sorted_by_key(|(language, marked)| (Reverse(marked.len()), *language))
         {
             let fits = |sign: &&Sign| marked.iter().any(|file| sign.files.is_match(file));
-            let sign = signs.iter().copied().find(fits);
+            let fitting = || signs.iter().copied().filter(fits);
+            let sign = fitting()
+                .find(|sign| sign.knows(binary))
+                .or(fitting().next());
             groups.push(Group::around(tree, formats, format, sign, &marked));
         }
     }
@@ -61,8 +69,12 @@ pub fn groups<'a>(tree: &'a Tree, formats: &Formats, signs: &'a [Sign]) -> Vec<G
 
 impl<'a> Group<'a> {
     /// The suite of a project that has no test yet.
-    pub fn empty() -> Group<'a> {
-        let (sign, root, list, extensions, excluded, tests) = Default::default();
+    pub fn empty(signs: &'a [Sign], binary: Option<&Path>) -> Group<'a> {
+        // The last is the most general.
+        let sign = signs
+            .iter()
+            .rfind(|sign| sign.format == Format::STRICT && sign.knows(binary));
+        let (root, list, extensions, excluded, tests) = Default::default();
         Group {
             format: Format::STRICT,
             sign,

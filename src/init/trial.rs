@@ -32,6 +32,8 @@ pub struct Tried {
     pub expects_output: bool,
     /// The status by which it failed, if that is an ordinary one.
     pub exit: Option<i32>,
+    /// Something besides the exit status is wrong.
+    pub has_other_failure: bool,
     pub differs_in_white_space: bool,
 }
 
@@ -104,6 +106,16 @@ impl<'a> Trial<'a> {
         Instant::now() >= self.deadline
     }
 
+    /// `None` if the sample or the time does not cover every test.
+    pub fn run_whole_suite(&mut self, draft: &Draft) -> Result<Option<Results>> {
+        if self.sample.len() == MOST_TESTS {
+            return Ok(None);
+        }
+        self.restart_clock();
+        let results = self.run(draft, &(0..self.sample.len()).collect_vec())?;
+        Ok((results.len() == self.sample.len()).then_some(results))
+    }
+
     /// Runs as many of these tests of the sample as there is time for.
     pub fn run(&mut self, draft: &Draft, places: &[usize]) -> Result<Results> {
         let mut results = Results::new();
@@ -135,6 +147,9 @@ impl<'a> Trial<'a> {
                 },
                 expects_output: expects_output(&plan),
                 exit,
+                has_other_failure: verdict
+                    .all_failures()
+                    .any(|failure| !matches!(failure.cause, Cause::Exit { .. })),
                 differs_in_white_space: verdict
                     .all_failures()
                     .any(|failure| differs_in_white_space(&failure.cause)),

@@ -55,6 +55,13 @@ pub struct Sign {
     pub binaries: Vec<String>,
 }
 
+impl Sign {
+    /// Whether the preset is meant for a program of this name.
+    pub fn knows(&self, binary: Option<&std::path::Path>) -> bool {
+        binary.is_some_and(|binary| self.binaries.iter().any(|name| binary.ends_with(name)))
+    }
+}
+
 /// The first that fits is the one to take.
 pub fn signs() -> Result<Vec<Sign>> {
     yaml::parse(include_bytes!("presets/signs.yaml"), "the signs")

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::discover::visible_files;
-use crate::formats::{GoldenSearch, Keys, Role};
+use crate::formats::{Comments, Convention, Format, GoldenSearch, Keys, Role, keys_for_comments};
 use crate::keys::Globs;
 use crate::paths::{extension, parent};
+use crate::text::Source;
 
 /// Every file is a test, but for the companions of tests, which are found as `init` finds them.
 pub fn keys_for_inputs(cwd: &Path, paths: &[PathBuf]) -> Keys {
@@ -53,7 +54,7 @@ pub fn keys_for_inputs(cwd: &Path, paths: &[PathBuf]) -> Keys {
     let search = GoldenSearch::new("/".as_ref(), &files, &|file| is_input.contains(file));
 
     let commonest = |role| Some(search.patterns(&inputs, Some(role)).first()?.0.to_owned());
-    let mut keys = Keys::default();
+    let mut keys = keys_for_comments(convention(&inputs, &search));
     keys.recipe.golden = commonest(Role::Stdout);
     keys.recipe.golden_stderr = commonest(Role::Stderr);
     keys.recipe.stdin = commonest(Role::Stdin);
@@ -70,4 +71,18 @@ pub fn keys_for_inputs(cwd: &Path, paths: &[PathBuf]) -> Keys {
     keys.common.include = Globs::new(["**/*"]).ok();
     keys.common.exclude = Globs::new([format!("**/*.{ending}")]).ok();
     keys
+}
+
+/// How the inputs state their expectations in comments, if they do.
+fn convention(inputs: &[&Path], search: &GoldenSearch) -> Convention<'static> {
+    let tests = inputs.iter().filter(|file| !search.is_companion(file));
+    let comments = |file: &Path| {
+        let source = Source::read(file, "").ok();
+        let own = source.filter(|it| !it.text.contains(&0) && Format::of(it).is_none());
+        own.map(|it| Comments::read(&it, &[])).unwrap_or_default()
+    };
+    let read = tests.map(|&test| (test, comments(test))).collect_vec();
+    let has_golden = |test| search.expectations(test).next().is_some();
+    let commented = read.iter().map(|(test, it)| (*test, it, has_golden(test)));
+    Convention::of(&commented.collect_vec(), &[])
 }

@@ -228,6 +228,7 @@ fn generated_here(
         let blocks = inputs.iter().map(|each| Block {
             options: &each.options,
             output: &each.input,
+            goes_to_port: each.goes_to_port(),
         });
         let folders = changeable_folders(blessing, literal_checks::FOLDER);
         literal_checks::regenerate(source, old, &blocks.collect_vec(), &folders)

@@ -18,6 +18,12 @@ fn is_file_check(word: &OsString) -> bool {
     Path::new(word)
         .file_name()
         .is_some_and(|name| name.as_bytes().starts_with(b"FileCheck"))
+        || is_port(word)
+}
+
+/// Some projects use the port of FileCheck to Python, which spells its name in lower case.
+pub fn is_port(word: &OsString) -> bool {
+    Path::new(word).ends_with("filecheck")
 }
 
 /// The prefixes with which a script reads one file's checks.
@@ -73,14 +79,19 @@ impl CheckPrefixes {
         } in outline(text)
         {
             for (at, word) in words.iter().enumerate() {
-                let call = if word.as_bytes().contains_str("FileCheck ") {
+                let call = if ["FileCheck ", "filecheck "]
+                    .iter()
+                    .any(|name| word.as_bytes().contains_str(name))
+                {
                     // Each round takes off a layer of quotes, so this ends.
                     if at < plain_words && word.len() < text.len() {
                         calls.extend(self.indirect_calls(word.as_bytes()));
                         continue;
                     }
                     None
-                } else if Path::new(word).ends_with("FileCheck") && at + 1 < words.len() {
+                } else if (Path::new(word).ends_with("FileCheck") || is_port(word))
+                    && at + 1 < words.len()
+                {
                     check_call(&words[at..]).filter(|_| plain_words == words.len())
                 } else {
                     continue;

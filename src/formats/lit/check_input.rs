@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::calls::check_call;
+use super::calls::{check_call, is_port};
 use super::references::final_diff;
 use crate::command::Line;
 use crate::exec::builtins::{Call, file_check};
@@ -28,12 +28,7 @@ pub struct CheckInput<'a> {
 /// The options of the FileCheck call that ends a line, if it reads the test's own checks.
 pub fn final_check(line: &Line, test: &Path) -> Option<Options> {
     let last = line.commands().last().filter(|last| !last.is_inverted())?;
-    let words = last.invocation();
-    // Some projects use the port to Python, which spells its name in lower case.
-    let is_port = Path::new(words.first()?).ends_with("filecheck");
-    let options =
-        check_call(&words).or_else(|| Options::parse(&words[1..]).ok().filter(|_| is_port));
-    options.filter(|options| options.check_file.as_deref() == Some(test))
+    check_call(&last.invocation()).filter(|options| options.check_file.as_deref() == Some(test))
 }
 
 #[derive(Default)]
@@ -118,6 +113,11 @@ impl CheckInput<'_> {
     pub fn command(&self) -> String {
         let written = self.line.span.as_ref().map(|span| span.bytes());
         written.unwrap_or_default().to_str_lossy().into_owned()
+    }
+
+    pub fn goes_to_port(&self) -> bool {
+        let words = self.line.commands().last().map(|call| call.invocation());
+        words.is_some_and(|words| is_port(&words[0]))
     }
 
     pub fn is_ir(&self) -> bool {

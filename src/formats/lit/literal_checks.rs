@@ -25,6 +25,7 @@ pub const FOLDER: &str = "\n";
 pub struct Block<'a> {
     pub options: &'a Options,
     pub output: &'a [u8],
+    pub goes_to_port: bool,
 }
 
 pub fn is_generated(test: &[u8]) -> bool {
@@ -191,7 +192,9 @@ fn lines_for(block: &Block, prefix: &str, folders: &Folders) -> Result<Vec<Vec<u
     };
     let edge = || [nothing_else(prefix, block.options)];
     let checks = lines.iter().enumerate().map(check);
-    Ok(edge().into_iter().chain(checks).chain(edge()).collect())
+    // The port to Python applies a leading `-NOT` to the first matched line too.
+    let first = edge().into_iter().filter(|_| !block.goes_to_port);
+    Ok(first.chain(checks).chain(edge()).collect())
 }
 
 fn pattern(line: &[u8], options: &Options) -> Vec<u8> {

@@ -27,6 +27,8 @@ pub struct Companion {
     pub pattern: String,
     /// `None` when its name does not tell.
     pub role: Option<Role>,
+    /// Its name has a word that we do not know, as `a.fmt.golden` has.
+    is_qualified: bool,
 }
 
 #[derive(Default)]
@@ -117,12 +119,20 @@ impl GoldenSearch {
         tests: &[&'t Path],
         role: Option<Role>,
     ) -> Vec<(&str, Vec<&'t Path>)> {
-        let of_test = |&test: &&'t Path| {
-            let fitting = self
-                .companions(test)
+        let fitting = |test| {
+            self.companions(test)
                 .iter()
-                .filter(move |it| it.role == role);
-            fitting.map(move |it| (it.pattern.as_str(), test))
+                .filter(move |it| it.role == role)
+        };
+        // Beside `a.golden`, `a.fmt.golden` belongs to another tool, and so does `b.fmt.golden`.
+        let foreign: HashSet<&str> = (tests.iter())
+            .filter(|test| role.is_some() && fitting(test).any(|it| !it.is_qualified))
+            .flat_map(|test| fitting(test).filter(|it| it.is_qualified))
+            .map(|it| it.pattern.as_str())
+            .collect();
+        let of_test = |&test: &&'t Path| {
+            let patterns = fitting(test).map(move |it| (it.pattern.as_str(), test));
+            patterns.filter(|(pattern, _)| !foreign.contains(pattern))
         };
         let patterns = tests.iter().flat_map(of_test).into_group_map().into_iter();
         patterns
@@ -196,12 +206,23 @@ struct Index<'f> {
 
 impl<'f> Index<'f> {
     fn new(tests: impl Iterator<Item = &'f Path>) -> Index<'f> {
-        let mut index = Index::default();
+        let (mut index, tests) = (Index::default(), tests.collect_vec());
+        let all: HashSet<&Path> = tests.iter().copied().collect();
         for test in tests {
-            let names = [test.file_name(), test.file_stem()]
-                .into_iter()
-                .filter_map(|name| name?.to_str())
-                .dedup();
+            // `a.c.expected.time` extends the name of `a.c`, and has no claim to `a.c.expected.out`.
+            let name = test
+                .file_name()
+                .and_then(|name| name.to_str())
+                .unwrap_or_default();
+            let mut shorter = name.match_indices('.').skip(1).map(|(at, _)| &name[..at]);
+            let extends_a_test = shorter.any(|start| all.contains(&*test.with_file_name(start)));
+            let names = [
+                test.file_name(),
+                test.file_stem().filter(|_| !extends_a_test),
+            ]
+            .into_iter()
+            .filter_map(|name| name?.to_str())
+            .dedup();
             for (name, folder) in names.cartesian_product(test.ancestors().skip(1).take(2)) {
                 index.by_name.entry((folder, name)).or_default().push(test);
             }
@@ -265,6 +286,7 @@ impl<'f> Index<'f> {
                         file: file.to_owned(),
                         pattern: start + &literal(ending),
                         role,
+                        is_qualified: Role::of_words(&ending[1..]).is_none(),
                     },
                 )
             };
@@ -284,6 +306,7 @@ impl<'f> Index<'f> {
             file: file.to_owned(),
             pattern: name.to_owned(),
             role: Some(Role::of_words(name)?),
+            is_qualified: false,
         };
         let lone = self
             .by_kind

@@ -38,4 +38,5 @@ pub use front_end::Recipe;
 pub use golden_search::{GoldenSearch, SELDOM_TESTS};
 pub use roles::Role;
 pub use spellings::{Comments, Convention};
+pub use starter::keys_for_comments;
 pub use style::Style;

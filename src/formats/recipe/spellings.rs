@@ -69,6 +69,11 @@ impl Spelling {
             .is_some_and(|trust| trust == Trust::Always || is_in_capitals)
     }
 
+    /// Whether its meaning is clear from one line, with no other test to compare.
+    pub fn is_unmistakable(&self) -> bool {
+        self.meaning().trust == Some(Trust::Always) && self.guess().is_some()
+    }
+
     /// `None` when the effects cannot be guessed.
     pub fn guess(&self) -> Option<(&'static str, &'static str)> {
         self.meaning()

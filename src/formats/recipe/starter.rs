@@ -1,10 +1,14 @@
 //! The keys that `init` writes.
 
+use std::collections::HashMap;
+
+use super::keys::RecipeKeys;
 use super::spellings::{Convention, rules_of};
 use super::starter_files;
 use super::style::Style;
 use crate::command::{outline, quote};
-use crate::formats::starter::{Guesses, Preset, StarterKey, Value};
+use crate::formats::keys::Keys;
+use crate::formats::starter::{Draft, Guesses, Preset, StarterKey, Value};
 use crate::keys::switched_on;
 use crate::text::{counted, yaml_list, yaml_quoted, yaml_text};
 
@@ -46,7 +50,8 @@ pub fn keys(style: Style, guesses: &Guesses) -> Vec<StarterKey> {
     let mut overrides = Vec::new();
     keys.extend(starter_files::keys(guesses, &mut overrides));
     if guesses.tests.is_empty() {
-        keys.push(Value::quoted("#").named("comment", "how a comment starts in a test"));
+        let comment = Value::quoted("#").named("comment", "how a comment starts in a test");
+        keys.extend(guesses.preset.is_none().then_some(comment));
     } else if style == Style::Golden {
         keys.extend(rules(guesses.convention));
         let Convention { preset, spellings } = guesses.convention;
@@ -140,6 +145,18 @@ fn expects(guesses: &Guesses) -> Vec<StarterKey> {
         "what a test's program returns when all is well, if not 0",
     ));
     keys
+}
+
+/// The rules that need no trial, of those that `init` would write for these comments.
+pub fn keys_for_comments(mut convention: Convention) -> Keys {
+    convention.spellings.retain(|(it, _)| it.is_unmistakable());
+    let yaml = Draft(rules(&convention)).yaml("it");
+    let suites: HashMap<String, Option<RecipeKeys>> =
+        serde_yaml::from_str(&yaml).expect("our own rules are valid");
+    Keys {
+        recipe: suites.into_values().flatten().next().unwrap_or_default(),
+        ..Keys::default()
+    }
 }
 
 /// A comment whose meaning is unknown gets a rule that refuses it, so that it is not overlooked.

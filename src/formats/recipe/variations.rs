@@ -23,10 +23,20 @@ pub fn variations(draft: &Draft, guesses: &Guesses, symptoms: &Symptoms) -> Vec<
         ))
     };
     let with_stderr = calls.iter().filter_map(both).collect_vec();
+    let with_exits = calls.iter().flat_map(|call| {
+        of_exits(&call.draft, &symptoms.exits)
+            .into_iter()
+            .map(|it| Variation {
+                change: format!("{}; {}", call.change, it.change),
+                ..it
+            })
+    });
+    let with_exits = with_exits.collect_vec();
     all.extend(calls);
     all.extend(merged(draft).map(|draft| Variation::new(draft, MERGED)));
     all.extend(with_stderr);
     all.extend(of_exits(draft, &symptoms.exits));
+    all.extend(with_exits);
     let current = WHITESPACE
         .iter()
         .position(|rule| draft.text("whitespace").as_deref() == Some(rule));

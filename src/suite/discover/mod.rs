@@ -60,6 +60,11 @@ pub fn discover(config: &Config, wanted: &Wanted) -> Result<Found> {
 
     let all = found.tests.len();
     found.tests.retain(|test| wanted.passes_filters(test));
+    found.higher = found
+        .tests
+        .iter()
+        .filter(|test| test.level > *wanted.levels.end())
+        .count();
     let lowest = found.tests.iter().map(|test| test.level).min();
     found
         .tests

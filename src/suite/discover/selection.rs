@@ -31,6 +31,8 @@ pub struct Found {
     pub tests: Vec<Test>,
     /// Files of the wanted levels that look like tests and are in no list.
     pub unlisted: Vec<Test>,
+    /// How many tests lie above the wanted levels.
+    pub higher: usize,
     /// Why there are no tests, when there are none.
     pub why_empty: String,
 }

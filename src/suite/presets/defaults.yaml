@@ -23,6 +23,6 @@ crash-signs:
   - '(: |^)internal compiler error: '
   - '^PLEASE submit a bug report to '  # LLVM
 utilities: [
-  awk, basename, cat, chmod, cmp, cp, cut, diff, dirname, echo, egrep, env, FileCheck, find, grep,
-  head, ln, ls, mkdir, mv, od, printf, rm, rmdir, sed, sleep, sort, split-file, tail, tee, test,
-  touch, tr, uniq, wc, xargs ]
+  awk, basename, cat, chmod, cmp, cp, cut, diff, dirname, echo, egrep, env, FileCheck, filecheck,
+  find, grep, head, ln, ls, mkdir, mv, od, printf, rm, rmdir, sed, sleep, sort, split-file, tail,
+  tee, test, touch, tr, uniq, wc, xargs ]

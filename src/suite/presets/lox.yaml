@@ -6,7 +6,10 @@ run: "%{binary} %{args} %{path}"
 cwd: .
 comment: //
 overrides:
-  - { match: ["test/scanning/**", "test/expressions/**"], skip: it is for the unfinished interpreter of an early chapter }
+  - match:
+      - "**/scanning/{identifiers,keywords,numbers,punctuators,strings,whitespace}.lox"
+      - "**/expressions/{evaluate,parse}.lox"
+    skip: it is for the unfinished interpreter of an early chapter
 rules:
   - { pattern: '// nontest', ignore: true }
   - { pattern: '// expect: ?(.*)', stdout: $1 }

@@ -137,7 +137,7 @@ fn the_sample_shows_how_to_call_the_program_and_compare_its_output() {
     for line in [
         "run: sh %{path} 2>&1",
         "whitespace: collapse",
-        "exit: [0, 2]",
+        r#""c-error.x"], exit: 2"#,
     ] {
         assert!(config.contains(line), "{config}");
     }

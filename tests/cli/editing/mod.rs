@@ -10,6 +10,7 @@ mod encodings;
 mod files;
 mod goldens;
 mod init;
+mod init_guesses;
 mod init_layouts;
 mod levels;
 mod lint;
