@@ -7,36 +7,67 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::directive::{Directive, Directives, Kind, Meaning};
-use super::limits::Cancellation;
+use super::limits::{Cancellation, PATTERN_PIECES};
 use super::numeric::parse_block;
 use super::options::Options;
 use super::pattern::{PatternContext, Patterns, Piece};
-use super::syntax::{Parsed, SyntaxError, trim_blanks};
+use super::syntax::{Parsed, SyntaxError, span_in, trim_blanks};
 use super::variables::Values;
 use crate::text::visible;
 
+/// A generated file has tens of thousands of these, and the time to read it follows their size.
 pub struct Check<'a> {
     pub kind: Kind,
-    /// As written: `CHECK-NEXT:`.
-    pub head: &'a [u8],
-    pub pattern: &'a [u8],
-    pub pieces: Range<usize>,
+    /// From the prefix to the end of the pattern. A check from the command line has only a pattern.
+    text: &'a [u8],
+    pattern_start: u32,
+    /// A pattern of plain text has no pieces.
+    first_piece: u32,
+    piece_count: u16,
     pub collapses_blanks: bool,
     pub matches_full_line: bool,
 }
 
+const _: () = assert!(PATTERN_PIECES.max <= u16::MAX as usize);
+
 impl<'a> Check<'a> {
+    /// As written: `CHECK-NEXT:`.
+    pub fn head(&self) -> &'a [u8] {
+        match self.pattern_start as usize {
+            0 => b"--implicit-check-not:",
+            start => trim_blanks(&self.text[..start]),
+        }
+    }
+
+    pub fn pattern(&self) -> &'a [u8] {
+        &self.text[self.pattern_start as usize..]
+    }
+
+    /// The pattern, if it has no regular expression and no variable.
+    pub fn literal(&self) -> Option<&'a [u8]> {
+        Some(self.pattern()).filter(|pattern| self.piece_count == 0 && !pattern.is_empty())
+    }
+
+    /// Where its pieces are among those of the file.
+    pub fn pieces(&self) -> Range<usize> {
+        let first = self.first_piece as usize;
+        first..first + usize::from(self.piece_count)
+    }
+
+    pub fn is_plain_text(&self) -> bool {
+        !self.matches_full_line && self.literal().is_some()
+    }
+
     /// `CHECK-NEXT`, without the colon.
     pub fn name(&self) -> Cow<'a, str> {
-        visible(self.head.strip_suffix(b":").unwrap_or(self.head))
+        visible(self.head().strip_suffix(b":").unwrap_or(self.head()))
     }
 
     /// The text that a message about this check points at.
     pub fn marked_text(&self) -> &'a [u8] {
-        if self.pattern.is_empty() {
-            self.head
-        } else {
-            self.pattern
+        match self.pattern() {
+            [] => self.head(),
+            pattern => pattern,
         }
     }
 }
@@ -89,16 +120,12 @@ impl<'a> CheckFile<'a> {
     }
 
     pub fn pieces(&self, check: &Check) -> &[Piece<'a>] {
-        &self.patterns.pieces[check.pieces.clone()]
+        &self.patterns.pieces[check.pieces()]
     }
 
     pub fn has_substitutions(&self, check: &Check) -> bool {
         let mut pieces = self.pieces(check).iter();
         pieces.any(|&piece| self.patterns.is_substitution(piece))
-    }
-
-    pub fn is_plain_text(&self, check: &Check) -> bool {
-        !check.matches_full_line && matches!(self.pieces(check), [Piece::Text(_)])
     }
 
     /// Applies a `-D` option, given the text after the `-D`.
@@ -129,11 +156,13 @@ impl<'a> CheckFile<'a> {
                 "`--implicit-check-not` has no pattern",
             ));
         }
+        let pieces = self.patterns.parse(pattern, PatternContext::default())?;
         self.implicit_nots.push(Check {
             kind: Kind::Not,
-            head: b"--implicit-check-not:",
-            pattern,
-            pieces: self.patterns.parse(pattern, PatternContext::default())?,
+            text: pattern,
+            pattern_start: 0,
+            first_piece: pieces.start as u32,
+            piece_count: pieces.len() as u16,
             collapses_blanks: false,
             matches_full_line: false,
         });
@@ -160,17 +189,17 @@ impl<'a> CheckFile<'a> {
             line: Some(directive.line),
             collapse_blanks: !options.strict_whitespace,
         };
-        let pieces = if literal {
-            self.patterns.pieces.push(Piece::Text(pattern));
-            self.patterns.pieces.len() - 1..self.patterns.pieces.len()
-        } else {
-            self.patterns.parse(pattern, context)?
+        let pieces = match literal {
+            true => 0..0,
+            false => self.patterns.parse(pattern, context)?,
         };
+        let place = span_in(directive.whole, pattern).unwrap_or(head.len()..head.len());
         let check = Check {
             kind,
-            head,
-            pattern,
-            pieces,
+            text: &directive.whole[..place.end],
+            pattern_start: place.start as u32,
+            first_piece: pieces.start as u32,
+            piece_count: pieces.len() as u16,
             collapses_blanks: context.collapse_blanks,
             matches_full_line: options.match_full_lines
                 && !literal

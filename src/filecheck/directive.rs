@@ -4,7 +4,7 @@ use memchr::memchr2;
 use memchr::memmem::Finder;
 
 use super::lines::LineCounter;
-use super::syntax::{Cursor, is_identifier};
+use super::syntax::{Cursor, find_nearby, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -50,6 +50,8 @@ pub struct Directive<'a> {
     pub head: &'a [u8],
     /// The rest of the line.
     pub body: &'a [u8],
+    /// The head and the body.
+    pub whole: &'a [u8],
 }
 
 pub fn is_prefix_byte(byte: u8) -> bool {
@@ -91,7 +93,8 @@ impl<'a> Directives<'a> {
         let mut best: Option<(usize, usize, usize)> = None;
         for (index, Prefix { finder, next }) in self.prefixes.iter_mut().enumerate() {
             if next.is_some_and(|start| start < self.at) {
-                *next = finder.find(&self.text[self.at..]).map(|gap| self.at + gap);
+                let further = || finder.find(&self.text[self.at..]).map(|gap| self.at + gap);
+                *next = find_nearby(finder.needle(), self.text, self.at).or_else(further);
             }
             let Some(start) = *next else { continue };
             let length = finder.needle().len();
@@ -128,9 +131,10 @@ impl<'a> Iterator for Directives<'a> {
             return Some(Directive {
                 prefix,
                 meaning,
-                line: self.lines.line_at(start),
+                line: self.lines.line_of(start..self.at),
                 head,
                 body,
+                whole: &self.text[start..self.at],
             });
         }
     }

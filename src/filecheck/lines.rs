@@ -6,6 +6,9 @@ use memchr::{memchr, memchr2, memrchr};
 
 /// Counts line breaks, stopping at two. As in LLVM, a lone carriage return is a line break.
 pub fn line_breaks_up_to_two(text: &[u8]) -> usize {
+    if matches!(text, b"\n" | b"\n ") {
+        return 1;
+    }
     let Some(first) = memchr2(b'\n', b'\r', text) else {
         return 0;
     };
@@ -39,8 +42,19 @@ impl<'a> LineCounter<'a> {
         }
     }
 
+    /// For a stretch that holds no newline, which the next call then need not count.
+    pub fn line_of(&mut self, stretch: Range<usize>) -> usize {
+        let line = self.line_at(stretch.start);
+        self.offset = stretch.end;
+        line
+    }
+
+    #[inline]
     pub fn line_at(&mut self, offset: usize) -> usize {
-        let newlines = |range: Range<usize>| memchr::memchr_iter(b'\n', &self.text[range]).count();
+        let newlines = |range: Range<usize>| match &self.text[range] {
+            short if short.len() < 8 => short.iter().filter(|&&byte| byte == b'\n').count(),
+            long => memchr::memchr_iter(b'\n', long).count(),
+        };
         if offset >= self.offset {
             self.line += newlines(self.offset..offset);
         } else {

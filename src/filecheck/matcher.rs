@@ -10,6 +10,7 @@ use super::numeric::EvalError;
 use super::options::Options;
 use super::pattern::{Number, Piece};
 use super::regex::{Anchor, Machine, Program};
+use super::syntax::find_nearby;
 use super::variables::{Values, VariableId};
 
 struct Capture {
@@ -47,6 +48,17 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// Finds plain text at the very start of `range`, where most of it is, without compiling it.
+    /// `None` leaves the answer to a full search.
+    #[inline]
+    pub fn find_adjacent(&self, check: &Check, range: &Range<usize>) -> Option<Range<usize>> {
+        let text = check
+            .literal()
+            .filter(|_| !check.matches_full_line && !self.options.ignore_case)?;
+        let start = find_nearby(text, &self.input.text[..range.end], range.start)?;
+        Some(start..start + text.len())
+    }
+
     /// Compiles `check` for the next search, with the current values of its variables.
     pub fn prepare(&mut self, check: &Check) -> Result<(), EvalError> {
         let (patterns, pieces) = (&self.file.patterns, self.file.pieces(check));
@@ -67,6 +79,9 @@ impl<'a> Matcher<'a> {
         }
         if allows_outer_blanks {
             self.program.push_optional_spaces();
+        }
+        if let Some(text) = check.literal() {
+            self.program.push_text(text, check.collapses_blanks);
         }
         for &piece in pieces {
             self.push_piece(piece, check, has_back_references)?;

@@ -55,10 +55,10 @@ impl<'a> Failure<'a> {
             check,
             problem,
             searched,
-            expected: Vec::new(),
+            expected: Vec::from_iter(check.literal().map(|text| Expected::Text(text.to_vec()))),
             values: Vec::new(),
         };
-        for index in check.pieces.clone() {
+        for index in check.pieces() {
             let text = match patterns.pieces[index] {
                 Piece::Text(text) => Some(text.to_vec()),
                 Piece::Use(id) => {

@@ -54,7 +54,7 @@ pub struct PatternContext {
 }
 
 impl<'a> Patterns<'a> {
-    /// Adds the pieces of a pattern, and says where they are.
+    /// Adds the pieces of a pattern, and says where they are. Plain text needs none.
     pub fn parse(&mut self, text: &'a [u8], context: PatternContext) -> Parsed<'a, Range<usize>> {
         let first = self.pieces.len();
         let mut size = 0_usize;
@@ -63,6 +63,7 @@ impl<'a> Patterns<'a> {
             let piece = match plain_length(rest.0) {
                 0 if rest.starts_with("{{") => self.regex_block(&mut rest, context)?,
                 0 => self.variable_block(&mut rest, first, context)?,
+                length if length == text.len() => break,
                 length => Piece::Text(rest.take(length)),
             };
             size = size.saturating_add(self.regex_of(piece).map_or(0, |regex| regex.size));

@@ -49,14 +49,43 @@ pub fn trim_blanks(text: &[u8]) -> &[u8] {
 /// Turns each run of spaces and tabs in `text[from..]` into one space.
 pub fn collapse_blanks(text: &mut Vec<u8>, from: usize) {
     let tail = &mut text[from..];
-    let (mut kept, mut after_blank) = (0, false);
-    for index in 0..tail.len() {
-        let blank = is_blank(tail[index]);
-        tail[kept] = if blank { b' ' } else { tail[index] };
-        kept += usize::from(!(blank & after_blank));
-        after_blank = blank;
+    let (mut kept, mut after_blank, mut at) = (0, false, 0);
+    while at < tail.len() {
+        // Eight bytes that need no change are moved at once.
+        if let Some(&word) = tail[at..].first_chunk::<8>() {
+            let spaces = bytes_equal_to(word, b' ');
+            let after_spaces = spaces << 8 | u64::from(after_blank) << 7;
+            if spaces & after_spaces | bytes_equal_to(word, b'\t') == 0 {
+                tail[kept..kept + 8].copy_from_slice(&word);
+                (kept, after_blank, at) = (kept + 8, word[7] == b' ', at + 8);
+                continue;
+            }
+        }
+        for index in at..tail.len().min(at + 8) {
+            let blank = is_blank(tail[index]);
+            tail[kept] = if blank { b' ' } else { tail[index] };
+            kept += usize::from(!(blank & after_blank));
+            after_blank = blank;
+        }
+        at += 8;
     }
     text.truncate(from + kept);
+}
+
+/// Sets the top bit of each byte that equals `wanted`, and no other bit.
+fn bytes_equal_to(word: [u8; 8], wanted: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let difference = u64::from_le_bytes(word) ^ u64::from_le_bytes([wanted; 8]);
+    !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
+}
+
+/// The commonest search of all: for text that begins at once, or after a newline and a character or
+/// two. `None` leaves open whether it comes later.
+#[inline]
+pub fn find_nearby(needle: &[u8], text: &[u8], from: usize) -> Option<usize> {
+    let first = needle.first()?;
+    let start = from + text[from..].iter().take(4).position(|byte| byte == first)?;
+    text[start..].starts_with(needle).then_some(start)
 }
 
 /// The text that is still to be read.

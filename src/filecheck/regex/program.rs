@@ -76,7 +76,7 @@ impl Program {
         }
         let mut start = self.text.len();
         self.text.extend_from_slice(text);
-        if collapse && has_tab_or_double_space(text) {
+        if collapse {
             collapse_blanks(&mut self.text, start);
         }
         if self.ignore_case {
@@ -225,12 +225,4 @@ impl Program {
         self.last_jump_target = self.ops.len();
         self.last_jump_target
     }
-}
-
-fn has_tab_or_double_space(text: &[u8]) -> bool {
-    // Without an early exit the compiler can test many bytes at once.
-    let pairs = text.iter().zip(&text[1..]);
-    pairs.fold(text[0] == b'\t', |found, (&first, &second)| {
-        found | (second == b'\t') | ((first == b' ') & (second == b' '))
-    })
 }

@@ -9,6 +9,7 @@ use super::machine::{Haystack, Machine};
 use super::parse::Anchor;
 use super::program::{Op, Program};
 use crate::filecheck::limits::{Abort, Cancellation};
+use crate::filecheck::syntax::find_nearby;
 
 /// Most matches begin within this many bytes, where building a substring finder does not pay.
 const NEARBY: usize = 128;
@@ -83,16 +84,6 @@ impl Machine<'_> {
         }
         Ok(None)
     }
-}
-
-/// The commonest case of all: plain text that begins at once, or after a newline and a space.
-fn find_nearby(needle: &[u8], text: &[u8], from: usize) -> Option<usize> {
-    let start = from
-        + text[from..]
-            .iter()
-            .take(4)
-            .position(|&byte| byte == needle[0])?;
-    text[start..].starts_with(needle).then_some(start)
 }
 
 impl Program {

@@ -38,9 +38,9 @@ pub fn annotated_input(matcher: &mut Matcher, source: &mut Source, outcome: &Out
         if !is_underlined {
             mark.span = start;
         }
-        mark.label = match source.line_of(check.head) {
+        mark.label = match source.line_of(check.head()) {
             Some(line) => format!("{} on line {line}: {}", check.name(), mark.label),
-            None => format!("{}: {}", source.place_of(check.pattern), mark.label),
+            None => format!("{}: {}", source.place_of(check.pattern()), mark.label),
         };
         listing.marks.push(mark);
     };

@@ -108,7 +108,10 @@ impl<'a> Verifier<'a, '_> {
 
     /// Returns the end of the match.
     fn ordered(&mut self, check: &'a Check<'a>, range: Span) -> Result<usize, Failed> {
-        let mut found = self.require(check, range.clone(), range.start)?;
+        let mut found = match self.matcher.find_adjacent(check, &range) {
+            Some(found) => found,
+            None => self.require(check, range.clone(), range.start)?,
+        };
         // The pattern of `-EMPTY` includes the newline before the empty line.
         found.start += usize::from(check.kind == Kind::Empty);
         let skipped = range.start..found.start;
@@ -121,7 +124,9 @@ impl<'a> Verifier<'a, '_> {
             }
         }
         self.remark(check, Event::Matched, &found);
-        self.store_captures(check, &range)?;
+        if check.literal().is_none() {
+            self.store_captures(check, &range)?;
+        }
         let mut end = found.end;
         if let Kind::Count(count) = check.kind {
             end = self.repeat(check, count, end..range.end)?;

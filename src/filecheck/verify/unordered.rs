@@ -18,6 +18,9 @@ impl<'a> Verifier<'a, '_> {
         mut range: Span,
     ) -> Result<usize, Failed> {
         self.nots.clear();
+        if checks.is_empty() && self.matcher.file.implicit_nots.is_empty() {
+            return Ok(range.start);
+        }
         self.nots.extend(&self.matcher.file.implicit_nots);
         for group in checks.chunk_by(|a, b| a.kind == b.kind) {
             if group[0].kind == Kind::Not {
@@ -39,12 +42,12 @@ impl<'a> Verifier<'a, '_> {
         // Where an identical check last began to search, so that many of them take linear time.
         let mut resume: HashMap<(&[u8], &[u8]), usize> = HashMap::default();
         for (index, check) in group.iter().enumerate() {
-            let key = (check.head, check.pattern);
+            let key = (check.head(), check.pattern());
             let repeats_previous = group[..index]
                 .last()
-                .is_some_and(|it| (it.head, it.pattern) == key);
+                .is_some_and(|it| (it.head(), it.pattern()) == key);
             let can_resume = !self.matcher.file.has_substitutions(check)
-                && (repeats_previous || self.matcher.file.is_plain_text(check));
+                && (repeats_previous || check.is_plain_text());
             let start = resume
                 .get(&key)
                 .filter(|_| can_resume)
