@@ -33,7 +33,7 @@ pub struct Handed {
     /// From the suite's root. No file needs to have this path.
     pub relative: PathBuf,
     /// The file or folder in which lit found it.
-    found_at: PathBuf,
+    pub found_at: PathBuf,
     arguments: Vec<String>,
     #[serde(skip)]
     pub(super) origin: Option<Arc<Origin>>,
@@ -41,10 +41,6 @@ pub struct Handed {
 
 impl Handed {
     /// Whether naming this path, from the suite's root, selects the test.
-    pub fn is_under(&self, path: &Path) -> bool {
-        self.relative.starts_with(path) || self.found_at == path
-    }
-
     /// The arguments with which regress has lit run it.
     pub(super) fn arguments(&self, binary: Option<&OsString>) -> impl Iterator<Item = OsString> {
         let start = [

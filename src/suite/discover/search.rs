@@ -79,20 +79,25 @@ pub fn add_suite<'c>(
         seen: (starts.len() > 1).then(HashSet::new),
         found,
     };
-    // Files go first: one that is named runs even when its folder would leave it out.
+    // Files go before folders: one that is named runs even when its folder would leave it out.
     let (folders, mut files): (Vec<_>, Vec<_>) = starts
         .into_iter()
         .partition(|(start, _)| suite.root.join(start).is_dir());
-    files.retain(|(file, _)| search.add_handed(file) || search.add_named_file(file));
-    for (folder, _) in &folders {
-        search.add_handed(folder);
-        search.add_folder(folder);
-    }
+    let places = files.iter().chain(&folders).map(|(start, _)| *start);
+    let with_handed = search.add_handed(&places.collect());
+    files.retain(|(file, _)| with_handed.contains(file) || search.add_named_file(file));
+    search.add_folders(&folders.iter().map(|(folder, _)| *folder).collect_vec());
     Ok(files
         .into_iter()
         .chain(folders)
         .map(|(_, given)| given)
         .collect())
+}
+
+/// The path itself and the folders above it, up to the suite's root.
+fn places_of(path: &Path) -> impl Iterator<Item = &Path> {
+    path.ancestors()
+        .chain(path.has_root().then_some(Path::new("")))
 }
 
 /// A test that is listed twice runs at the lower level.
@@ -161,14 +166,20 @@ impl Search<'_> {
         self.found.tests.extend(test);
     }
 
-    /// Says whether there were any.
-    fn add_handed(&mut self, start: &Path) -> bool {
-        let suite = self.suite;
-        let tests = suite.handed.values().filter(|test| test.is_under(start));
-        tests
-            .map(|test| self.add(test.relative.clone(), None))
-            .count()
-            > 0
+    /// Returns those of `starts` that have any.
+    fn add_handed<'p>(&mut self, starts: &HashSet<&'p Path>) -> HashSet<&'p Path> {
+        let mut with_handed = HashSet::new();
+        for test in self.suite.handed.values() {
+            let places = places_of(&test.relative).chain([&*test.found_at]);
+            let own = places
+                .filter_map(|it| starts.get(it).copied())
+                .collect_vec();
+            if !own.is_empty() {
+                self.add(test.relative.clone(), None);
+            }
+            with_handed.extend(own);
+        }
+        with_handed
     }
 
     /// Says whether the file is this suite's.
@@ -185,9 +196,9 @@ impl Search<'_> {
         is_ours
     }
 
-    fn add_folder(&mut self, folder: &Path) {
+    fn add_folders(&mut self, folders: &[&Path]) {
         let mut on_disk = HashSet::new();
-        for (path, problem) in walk::files(self.suite, folder) {
+        for (path, problem) in walk::files(self.suite, folders) {
             if let Some((&listed, _)) = self.listed.get_key_value(&*path) {
                 on_disk.insert(listed);
             } else if self.list.is_some() && problem.is_none() {
@@ -198,9 +209,10 @@ impl Search<'_> {
             }
         }
         let Some(list) = self.list else { return };
+        let folders: HashSet<&Path> = folders.iter().copied().collect();
         let is_wanted = |entry: &&ListEntry| {
             entry.group != Group::Disabled
-                && entry.path.starts_with(folder)
+                && places_of(&entry.path).any(|place| folders.contains(place))
                 && !walk::is_excluded(self.suite, &entry.path)
         };
         let entries: Vec<&ListEntry> = self.listed.values().copied().filter(is_wanted).collect();

@@ -21,9 +21,9 @@ pub fn is_included(suite: &Suite, path: &Path) -> bool {
         && !matches(suite.get(&scope, |keys| &keys.exclude))
 }
 
-/// The tests below `folder`, from the root. A folder that cannot be read comes with the reason,
+/// The tests below `folders`, from the root. A folder that cannot be read comes with the reason,
 /// since the tests in it must not go missing unseen.
-pub fn files(suite: &Suite, folder: &Path) -> Vec<(PathBuf, Option<String>)> {
+pub fn files(suite: &Suite, folders: &[&Path]) -> Vec<(PathBuf, Option<String>)> {
     let mut files = Vec::new();
     let is_worth_entering = folder_filter(suite);
     let from_root = |path: &'_ Path| path.strip_prefix(&suite.root).unwrap_or(path).to_owned();
@@ -33,11 +33,11 @@ pub fn files(suite: &Suite, folder: &Path) -> Vec<(PathBuf, Option<String>)> {
             || !is_hidden
                 && (!entry.file_type().is_dir() || is_worth_entering(&from_root(entry.path())))
     };
-    for entry in WalkDir::new(suite.root.join(folder))
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
+    let walk = |folder| {
+        let entries = WalkDir::new(suite.root.join(folder)).follow_links(true);
+        entries.into_iter().filter_entry(is_wanted)
+    };
+    for entry in folders.iter().flat_map(walk) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => files.extend(
