@@ -133,13 +133,15 @@ fn apply(
     };
     let (history, mut scheduler) = (history(config), Scheduler::new(jobs)?);
     let (results, ended) = move_all(&editor, journal, &mut scheduler, moves)?;
+    let renamed = moves.iter().zip(&results).filter_map(|((test, _), moved)| {
+        let (suite, old) = test.identity(config);
+        Some((suite, old, &*moved.as_ref().ok()?.name))
+    });
+    _ = history.and_then(|history| history.rename(renamed));
     let mut text = String::new();
     for ((test, level), result) in moves.iter().zip(&results) {
         text += &match result {
             Ok(moved) => {
-                if let Ok(history) = &history {
-                    _ = history.rename(test.identity(config).0, &test.name, &moved.name);
-                }
                 let (old, new) = (visible(&test.name), visible(&moved.name));
                 format!("MOVED {old} to {new}, level {level}\n")
             }

@@ -23,8 +23,9 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct Mentions<'a> {
-    /// By their names, and by those without the extension.
-    files: HashMap<&'a OsStr, Vec<&'a Path>>,
+    /// By their paths, with and without the extension.
+    by_place: HashMap<PathBuf, Vec<&'a Path>>,
+    by_name: HashMap<&'a OsStr, Vec<&'a Path>>,
     names: Vec<&'a OsStr>,
     finder: AhoCorasick,
 }
@@ -33,12 +34,18 @@ impl<'a> Mentions<'a> {
     pub fn of(files: &'a [PathBuf]) -> Mentions<'a> {
         let spellings = files.iter().flat_map(|file| {
             let names = file.file_name().into_iter().chain(file.file_stem());
-            names.dedup().map(|name| (name, &**file))
+            names
+                .dedup()
+                .map(|name| (file.with_file_name(name), &**file))
         });
-        let names = files.iter().filter_map(|file| file.file_name());
-        let names = names.unique().collect_vec();
+        let named = files
+            .iter()
+            .filter_map(|file| Some((file.file_name()?, &**file)));
+        let by_name = named.into_group_map();
+        let names = by_name.keys().copied().collect_vec();
         Mentions {
-            files: spellings.into_group_map(),
+            by_place: spellings.into_group_map(),
+            by_name,
             finder: AhoCorasick::new(names.iter().map(|name| name.as_bytes()))
                 .expect("file names are short"),
             names,
@@ -46,7 +53,7 @@ impl<'a> Mentions<'a> {
     }
 
     pub fn in_test(&self, config: &Config, test: &Test) -> Vec<PathBuf> {
-        if self.files.is_empty() {
+        if self.names.is_empty() {
             return Vec::new();
         }
         let own = test.path(config);
@@ -60,22 +67,25 @@ impl<'a> Mentions<'a> {
             }
             let name = self.names[hit.pattern()];
             let written = written_folder(before).join(name);
-            let places = starts.map(|start| anchored(start, &written));
-            let is_there = |file: &&&Path| places.iter().any(|place| place == **file);
-            found.extend(self.files[name].iter().filter(is_there));
-        }
-        for import in IMPORT.captures_iter(&text) {
-            let words = import[1].split(|byte| !is_in_name(byte));
-            let parts = words.flat_map(|word| word.split_str(".").chain([word]));
-            for part in parts.map(OsStr::from_bytes) {
-                let fits = |file: &&&Path| {
-                    let is_beside = parent(file) == starts[0];
-                    is_beside || file.ends_with(part) && !starts[0].join(part).exists()
-                };
-                found.extend(self.files.get(part).into_iter().flatten().filter(fits));
+            for place in starts.map(|start| anchored(start, &written)) {
+                found.extend(self.at(&place).iter().filter(|file| **file == place));
             }
         }
+        let imports = IMPORT.captures_iter(&text).filter_map(|it| it.get(1));
+        let words = imports.flat_map(|it| it.as_bytes().split(|byte| !is_in_name(byte)));
+        let parts = words.flat_map(|word| word.split_str(".").chain([word]));
+        for part in parts.map(OsStr::from_bytes).unique() {
+            let beside = starts[0].join(part);
+            found.extend(self.at(&beside));
+            let elsewhere = self.by_name.get(part);
+            let elsewhere = elsewhere.filter(|_| !beside.exists());
+            found.extend(elsewhere.into_iter().flatten());
+        }
         found.into_iter().unique().map(Path::to_owned).collect()
+    }
+
+    fn at(&self, place: &Path) -> &[&'a Path] {
+        self.by_place.get(place).map_or(&[], Vec::as_slice)
     }
 }
 

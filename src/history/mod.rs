@@ -112,13 +112,17 @@ impl History {
         read().map_err(|error| set_aside_if_damaged(&self.file, error))
     }
 
-    /// A test that has moved keeps what is known of it.
-    pub fn rename(&self, suite: &str, from: &str, to: &str) -> Result<()> {
-        self.connection.execute(
-            "UPDATE OR REPLACE latest SET test = ? WHERE suite = ? AND test = ?",
-            (to, suite, from),
-        )?;
-        Ok(())
+    /// A test that has moved keeps what is known of it. Each move is a suite, the old name and the new.
+    pub fn rename<'a>(
+        &self,
+        moves: impl Iterator<Item = (&'a str, &'a str, &'a str)>,
+    ) -> Result<()> {
+        let writing = self.connection.unchecked_transaction()?;
+        let update = "UPDATE OR REPLACE latest SET test = ?3 WHERE suite = ?1 AND test = ?2";
+        for each in moves {
+            writing.prepare_cached(update)?.execute(each)?;
+        }
+        Ok(writing.commit()?)
     }
 
     /// Newest first.
