@@ -1,5 +1,6 @@
 //! What went wrong with a test, as data. Only `report/` puts it into words.
 
+use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,14 +13,16 @@ use crate::exec::{Culprit, Environment, Exit, StartError};
 use crate::filecheck::FailedCheck;
 use crate::outcome::Status;
 use crate::plan::{ExitRule, ExpectedMessage, Input, Stream};
-use crate::text::{Pattern, Problem, Span, excerpt};
+use crate::text::{Pattern, Pieces, Problem, Span, excerpt};
 
 /// The lines that a diff shows before the first difference, and the most that it compares.
 pub const CONTEXT_LINES: usize = 3;
-pub const COMPARED_LINES: usize = 300;
-const EXCERPT_LINES: usize = 40;
+const COMPARED_LINES: usize = 300;
+/// Of very long lines, at least this much is kept on each side of the first difference.
+const COMPARED_BYTES: usize = 1 << 20;
+pub const EXCERPT_LINES: usize = 40;
 /// FileCheck's report is already short, unless the user asked for its dump.
-const REPORT_LINES: usize = 4000;
+pub const REPORT_LINES: usize = 4000;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -108,6 +111,8 @@ pub struct Mismatch {
     /// Where that line starts in the two parts, and how many of their bytes agree.
     pub line_start: usize,
     pub same: usize,
+    /// A text goes on after its part, or may do so.
+    pub is_partial: bool,
 }
 
 /// Something that was printed, cut to a readable size.
@@ -158,10 +163,49 @@ impl From<Problem> for Failure {
 }
 
 impl Mismatch {
-    pub fn between(stream: Stream, expected: &[u8], actual: &[u8]) -> Option<Box<Mismatch>> {
-        if expected == actual {
-            return None;
+    /// `None` when the two are equal.
+    pub fn between(
+        stream: Stream,
+        expected: Pieces,
+        actual: Pieces,
+    ) -> io::Result<Option<Box<Mismatch>>> {
+        let (mut expected, mut actual) = (expected.into_reader(), actual.into_reader());
+        // The end of what agrees, and how many lines came before that.
+        let (mut agreed, mut lines_above) = (Vec::new(), 0);
+        loop {
+            let (wanted, found) = (expected.fill_buf()?, actual.fill_buf()?);
+            if wanted.is_empty() && found.is_empty() {
+                return Ok(None);
+            }
+            let same = common_prefix(wanted, found);
+            if same == 0 {
+                break;
+            }
+            agreed.extend(&wanted[..same]);
+            expected.consume(same);
+            actual.consume(same);
+            if agreed.len() > 4 * COMPARED_BYTES {
+                let dropped = ..agreed.len() - COMPARED_BYTES;
+                lines_above += memchr::memchr_iter(b'\n', &agreed[dropped]).count();
+                agreed = ["…".as_bytes(), &agreed[dropped.end..]].concat();
+            }
         }
+        let (most, mut texts) = (agreed.len() + COMPARED_BYTES, [agreed.clone(), agreed]);
+        for (text, rest) in texts.iter_mut().zip([expected, actual]) {
+            rest.take(COMPARED_BYTES as u64).read_to_end(text)?;
+        }
+        let [expected, actual] = texts.each_ref().map(|text| (&text[..], text.len() == most));
+        let mut mismatch = Mismatch::around_difference(stream, expected, actual);
+        mismatch.line += lines_above;
+        Ok(Some(Box::new(mismatch)))
+    }
+
+    /// Each text comes with whether it was cut off.
+    fn around_difference(
+        stream: Stream,
+        (expected, expected_goes_on): (&[u8], bool),
+        (actual, actual_goes_on): (&[u8], bool),
+    ) -> Mismatch {
         let same = common_prefix(expected, actual);
         // Where one text merely ends at the end of a line, the difference is the other's next line.
         let goes_on =
@@ -176,21 +220,23 @@ impl Mismatch {
                 .map_or(0, |at| at + 1)
         };
         let start = line_start_above(CONTEXT_LINES);
-        let part = |text: &[u8]| {
-            text[start..]
-                .lines_with_terminator()
+        let part = |text| {
+            ByteSlice::lines_with_terminator(text)
                 .take(COMPARED_LINES)
                 .collect_vec()
-                .concat()
         };
-        Some(Box::new(Mismatch {
+        let (expected, actual) = (part(&expected[start..]), part(&actual[start..]));
+        Mismatch {
             stream,
-            expected: part(expected),
-            actual: part(actual),
+            is_partial: expected_goes_on
+                || actual_goes_on
+                || expected.len().max(actual.len()) == COMPARED_LINES,
+            expected: expected.concat(),
+            actual: actual.concat(),
             line: memchr::memchr_iter(b'\n', before).count(),
             line_start: line_start_above(0) - start,
             same: same - start,
-        }))
+        }
     }
 }
 

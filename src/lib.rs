@@ -13,6 +13,7 @@ mod exec;
 mod failure;
 pub mod filecheck;
 mod formats;
+mod golden;
 mod history;
 mod init;
 mod keys;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::answers::Answers;
 use crate::command::Script;
 use crate::exec::{Environment, Exit};
+use crate::golden::Golden;
 use crate::outcome::Status;
 use crate::text::{Pattern, Problem, Source, Span};
 
@@ -317,22 +318,11 @@ pub enum ExpectedText {
     Golden(Golden),
 }
 
-#[derive(Debug)]
-pub struct Golden {
-    /// Decoded, with LF line ends.
-    pub source: Arc<Source>,
-    /// The bytes as they were saved, if decoding changed them: a program may itself print a
-    /// byte-order mark.
-    pub undecoded: Option<Vec<u8>>,
-    /// A file that does not exist stands for no output.
-    pub exists: bool,
-}
-
 impl ExpectedText {
     pub fn text(&self) -> &[u8] {
         match self {
             ExpectedText::Lines { text, .. } => text,
-            ExpectedText::Golden(golden) => &golden.source.text,
+            ExpectedText::Golden(golden) => golden.text(),
         }
     }
 }

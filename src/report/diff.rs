@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use similar::{Algorithm, ChangeTag, DiffTag, capture_diff_slices, group_diff_ops};
 
-use crate::failure::{COMPARED_LINES, CONTEXT_LINES, Mismatch};
+use crate::failure::{CONTEXT_LINES, Mismatch};
 use crate::outcome::{Section, SectionKind};
 use crate::text::clipped;
 
@@ -17,6 +17,7 @@ pub fn describe(mismatch: &Mismatch) -> (String, Section) {
         line,
         line_start,
         same,
+        ..
     } = mismatch;
     let column = same.saturating_sub(line_start);
     let line_of = |text: &[u8]| {
@@ -44,7 +45,7 @@ pub fn describe(mismatch: &Mismatch) -> (String, Section) {
             format!("line {number} of {name} was `{}`", short(&found, column))
         }
     };
-    let text = render(expected, actual, line > CONTEXT_LINES, column);
+    let text = render(mismatch, column);
     (
         message,
         Section {
@@ -81,11 +82,14 @@ fn short(line: &[u8], column: usize) -> String {
     )
 }
 
-fn render(expected: &[u8], actual: &[u8], has_earlier_lines: bool, column: usize) -> String {
+fn render(mismatch: &Mismatch, column: usize) -> String {
+    let (expected, actual) = (&mismatch.expected[..], &mismatch.actual[..]);
+    let (has_earlier_lines, is_partial) = (mismatch.line > CONTEXT_LINES, mismatch.is_partial);
     // A final newline is a difference only when one text has it and the other does not.
     let marks_newlines = expected.ends_with(b"\n") != actual.ends_with(b"\n")
         && !expected.is_empty()
-        && !actual.is_empty();
+        && !actual.is_empty()
+        && !is_partial;
     let lines = |text| -> Vec<&[u8]> {
         let lines = ByteSlice::lines_with_terminator(text);
         lines
@@ -93,7 +97,6 @@ fn render(expected: &[u8], actual: &[u8], has_earlier_lines: bool, column: usize
             .collect()
     };
     let (old, new) = (lines(expected), lines(actual));
-    let is_partial = old.len().max(new.len()) == COMPARED_LINES;
     let mut operations = capture_diff_slices(Algorithm::Myers, &old, &new);
     // After lines were added or lost, the two stretches end at different places in the text.
     if is_partial

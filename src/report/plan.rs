@@ -15,7 +15,7 @@ use crate::command::outline;
 use crate::exec::fork_obstacle;
 use crate::failure::Rerun;
 use crate::paths::{name_of, shortened};
-use crate::plan::{Expectation, ExpectedText, Golden, Plan, Run, Step, TextExpectation};
+use crate::plan::{Expectation, ExpectedText, Plan, Run, Step, TextExpectation};
 use crate::text::{Span, clipped, visible, visible_path};
 
 /// Files are named from `base`.
@@ -166,15 +166,13 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
                     .unwrap_or_default();
                 write!(text, "    {}{scrubbed} must ", stream.name())?;
                 match &**expected {
-                    ExpectedText::Golden(Golden {
-                        source,
-                        exists: true,
-                        ..
-                    }) => writeln!(text, "equal {}", visible(&source.name))?,
-                    ExpectedText::Golden(Golden { source, .. }) => writeln!(
+                    ExpectedText::Golden(golden) if golden.exists => {
+                        writeln!(text, "equal {}", visible(&golden.name))?
+                    }
+                    ExpectedText::Golden(golden) => writeln!(
                         text,
                         "be empty, since there is no {}",
-                        visible(&source.name)
+                        visible(&golden.name)
                     )?,
                     ExpectedText::Lines { text: lines, .. } if lines.is_empty() => {
                         writeln!(text, "be empty")?

@@ -3,12 +3,12 @@
 use super::second_opinion;
 use crate::exec::pause::now;
 use std::cell::Cell;
-
-use bstr::ByteSlice;
+use std::io;
 
 use super::commands::{Commands, Stop, rerun};
 use super::judge::{Evidence, unexpected_crash_sign};
-use crate::exec::{Captured, Execution, Executor, Exit, Workspace};
+use super::output::{Need, Output};
+use crate::exec::{Execution, Executor, Exit, Workspace};
 use crate::failure::{Cause, Excerpt, Failure, Printed};
 use crate::outcome::Status;
 use crate::plan::{ExitRule, Expectation, Run, Skip, Step, Stream, TextExpectation};
@@ -93,25 +93,13 @@ impl<'a> Attempt<'a> {
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         let run = self.commands.run;
         let (exit, mut execution) = self.commands.run_step(step)?;
-        let reads_streams = self.observes
-            || step.against.is_some()
-            || step
-                .expectations
-                .iter()
-                .any(|it| !matches!(it, Expectation::File(_)))
-            || run.skips.iter().any(|skip| skip.output.is_some());
-        // A flood that nothing judges is never loaded.
-        let load = |captured: &mut Captured| match reads_streams {
-            true => std::mem::take(captured).into_bytes(),
-            false => captured.ends(),
-        };
-        let mut streams = [load(&mut execution.stdout)?, load(&mut execution.stderr)?];
-        if let Some(reason) = run
-            .skips
-            .iter()
-            .find_map(|skip| skip_reason(skip, exit, &streams))
-        {
-            return Err(Stop::Skip(reason));
+        let need = self.need(step);
+        let take = |captured| Output::new(std::mem::take(captured), need);
+        let mut streams = [take(&mut execution.stdout)?, take(&mut execution.stderr)?];
+        for skip in &run.skips {
+            if let Some(reason) = skip_reason(skip, exit, &streams)? {
+                return Err(Stop::Skip(reason));
+            }
         }
         if let Some(&(_, status)) = run
             .reported
@@ -124,40 +112,44 @@ impl<'a> Attempt<'a> {
             self.observes || exit != Exit::SUCCESS || step.exit.rule != ExitRule::SUCCESS;
         let crash_sign = may_have_crashed
             .then(|| unexpected_crash_sign(&run.options, step, &streams))
+            .transpose()?
             .flatten();
 
         let has_crashed = exit.is_crash() || crash_sign.is_some();
         let against = step.against.as_ref().filter(|_| !has_crashed);
         let completed = against.map(|against| {
-            second_opinion::ask(&mut self.commands, step, against, exit, &mut streams)
+            second_opinion::ask(
+                &mut self.commands,
+                step,
+                against,
+                exit,
+                &mut streams[0].held,
+            )
         });
         let completed = completed.transpose()?;
         let step = completed.as_ref().unwrap_or(step);
 
-        let mut unscrubbed = [None, None];
+        let mut scrubbed = [None, None];
         for TextExpectation {
             stream, scrubber, ..
         } in step.texts()
         {
             if let Some(scrubber) = scrubber {
-                let bytes = &mut streams[*stream as usize];
-                let scrubbed = self.commands.scrub(scrubber, &step.cwd, bytes)?;
-                unscrubbed[*stream as usize] = Some(std::mem::replace(bytes, scrubbed));
+                let input = streams[*stream as usize].take_as_input()?;
+                let output = self.commands.scrub_captured(scrubber, &step.cwd, input)?;
+                scrubbed[*stream as usize] = Some(Output::new(output, need)?);
             }
         }
         self.commands.executor.limits.restart_clock(run.timeout);
-        let observed = Observed {
-            exit,
-            streams,
-            crash_sign,
-        };
         let executor = &self.commands.executor;
         let evidence = Evidence {
             run,
             step,
             execution: &execution,
-            observed: &observed,
-            unscrubbed,
+            exit,
+            crash_sign: crash_sign.as_deref(),
+            printed: &streams,
+            scrubbed: &scrubbed,
             executor,
             checks_made: Cell::new(0),
         };
@@ -173,14 +165,45 @@ impl<'a> Attempt<'a> {
             return Err(Stop::Failed(status, Box::new(cause.at(None))));
         }
         if !failures.is_empty() {
-            self.result.crash_sign = observed.crash_sign.clone();
-            self.result.errors = excerpt(evidence.as_printed(Stream::Stderr), KEPT_ERROR_LINES);
+            self.result.crash_sign = crash_sign.clone();
+            let errors = streams[Stream::Stderr as usize].abridged(KEPT_ERROR_LINES);
+            self.result.errors = excerpt(&errors, KEPT_ERROR_LINES);
         }
         self.result.failures.extend(failures);
         if self.observes {
-            self.result.observed.push(observed);
+            let streams = [0, 1].map(|at| {
+                std::mem::take(&mut scrubbed[at].as_mut().unwrap_or(&mut streams[at]).held)
+            });
+            self.result.observed.push(Observed {
+                exit,
+                streams,
+                crash_sign,
+            });
         }
         Ok(())
+    }
+
+    fn need(&self, step: &Step) -> Need {
+        let is_read_in_pieces = |it: &Expectation| {
+            matches!(
+                it,
+                Expectation::Text(_) | Expectation::File(_) | Expectation::NoFile { .. }
+            )
+        };
+        let ignores_output = |it: &Expectation| matches!(it, Expectation::File(_));
+        let skips = &self.commands.run.skips;
+        if self.observes
+            || step.against.is_some()
+            || !step.expectations.iter().all(is_read_in_pieces)
+        {
+            Need::Whole
+        } else if step.expectations.iter().all(ignores_output)
+            && skips.iter().all(|skip| skip.output.is_none())
+        {
+            Need::Ends
+        } else {
+            Need::Pieces
+        }
     }
 }
 
@@ -190,15 +213,18 @@ fn reported(
     run: &Run,
     step: &Step,
     execution: &Execution,
-    streams: &[Vec<u8>; 2],
+    streams: &[Output; 2],
 ) -> Stop {
     if status == Status::Skip {
-        return Stop::Skip(SkipReason::Printed(excerpt(streams[0].trim_ascii(), 1)));
+        return Stop::Skip(SkipReason::Printed(excerpt(
+            streams[0].held.trim_ascii(),
+            1,
+        )));
     }
     let output = Stream::BOTH.into_iter().zip(streams);
     let failure = Failure {
         output: output
-            .filter_map(|(stream, bytes)| Excerpt::of_stream(stream, bytes))
+            .filter_map(|(stream, output)| output.excerpt_as(stream))
             .collect(),
         rerun: Some(rerun(run, step, execution, None)),
         ..Cause::Reported(status).at(None)
@@ -206,13 +232,15 @@ fn reported(
     Stop::Failed(status, Box::new(failure))
 }
 
-fn skip_reason(skip: &Skip, exit: Exit, streams: &[Vec<u8>; 2]) -> Option<SkipReason> {
-    let is_printed = |text: &String| streams.iter().any(|stream| stream.contains_str(text));
-    let holds = skip.exit.is_none_or(|number| number == exit.number())
-        && skip.output.as_ref().is_none_or(is_printed);
-    holds.then(|| {
-        skip.output
-            .clone()
-            .map_or(SkipReason::Exit(exit), SkipReason::Printed)
+fn skip_reason(
+    skip: &Skip,
+    exit: Exit,
+    [stdout, stderr]: &[Output; 2],
+) -> io::Result<Option<SkipReason>> {
+    Ok(match &skip.output {
+        _ if skip.exit.is_some_and(|number| number != exit.number()) => None,
+        None => Some(SkipReason::Exit(exit)),
+        Some(text) => (stdout.contains(text)? || stderr.contains(text)?)
+            .then(|| SkipReason::Printed(text.clone())),
     })
 }

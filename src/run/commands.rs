@@ -14,7 +14,7 @@ use crate::exec::{Captured, End, Execution, Executor, Exit, Halt, StartError};
 use crate::failure::{Cause, Excerpt, Failure, Printed, Rerun};
 use crate::outcome::Status;
 use crate::plan::{Input, Run, Step, Stream};
-use crate::text::read_bytes;
+use crate::text::Pieces;
 use crate::verdict::SkipReason;
 
 /// Why a run does not go on.
@@ -43,8 +43,16 @@ pub struct Commands<'a> {
 
 impl Commands<'_> {
     pub fn scrub(&mut self, scrubber: &Script, cwd: &Path, stream: &[u8]) -> Result<Vec<u8>, Stop> {
-        let mut input = Captured::default();
-        input.push(stream)?;
+        let input = Captured::holding(Pieces::of(stream))?;
+        Ok(self.scrub_captured(scrubber, cwd, input)?.into_bytes()?)
+    }
+
+    pub fn scrub_captured(
+        &mut self,
+        scrubber: &Script,
+        cwd: &Path,
+        input: Captured,
+    ) -> Result<Captured, Stop> {
         let (exit, mut execution) = self.execute(scrubber, cwd, Some(input), None)?;
         let complaint = execution.stderr.ends()?;
         // `grep` exits 1 when it finds nothing, and a filter that stops early ends its feeder.
@@ -58,13 +66,12 @@ impl Commands<'_> {
                 ..Cause::Scrubber(exit).at(scrubber.lines[0].span.as_ref())
             }));
         }
-        Ok(execution.stdout.into_bytes()?)
+        Ok(execution.stdout)
     }
 
     pub fn run_step(&mut self, step: &Step) -> Result<(Exit, Execution), Stop> {
-        let mut input = None;
-        match &step.stdin {
-            Some(Input::Text(text)) => input.insert(Captured::default()).push(text)?,
+        let input = match &step.stdin {
+            Some(Input::Text(text)) => Some(Captured::holding(Pieces::of(text))?),
             Some(Input::File(path)) => {
                 let unreadable = |error: io::Error| {
                     Stop::error(
@@ -75,12 +82,12 @@ impl Commands<'_> {
                         .at(None),
                     )
                 };
-                input
-                    .insert(Captured::default())
-                    .push(&read_bytes(path).map_err(unreadable)?)?;
+                Some(Captured::holding(
+                    Pieces::of_file(path).map_err(unreadable)?,
+                )?)
             }
-            None => {}
-        }
+            None => None,
+        };
         self.execute(&step.script, &step.cwd, input, Some(step))
     }
 

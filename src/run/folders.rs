@@ -35,6 +35,23 @@ impl<'a> Folders<'a> {
         )
     }
 
+    /// How much of a text can be given to `replace_in` without what follows it.
+    pub fn safe_length(&self, text: &[u8]) -> usize {
+        let paths = || {
+            self.0
+                .iter()
+                .map(|(folder, _)| folder.as_os_str().as_bytes())
+        };
+        // `replace_in` looks at up to two bytes beside a folder.
+        let margin = paths().map(<[u8]>::len).max().unwrap_or(0) + 2;
+        let end = &text[text.len().saturating_sub(2 * margin)..];
+        match memchr::memrchr(b'\n', text) {
+            Some(newline) => newline + 1,
+            None if paths().any(|path| end.contains_str(path)) => 0,
+            None => text.len().saturating_sub(margin),
+        }
+    }
+
     pub fn replace_in(&self, text: &[u8]) -> Vec<u8> {
         let replace = |text: Vec<u8>, (folder, name): &(PathBuf, &str)| {
             let path = folder.as_os_str().as_bytes();

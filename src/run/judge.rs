@@ -1,29 +1,33 @@
 //! Comparing what a step did with what was expected of it.
 
 use std::cell::Cell;
+use std::io;
 use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::commands::{Stop, rerun};
 use super::line_patterns;
+use super::output::Output;
 use crate::command::Script;
 use crate::exec::builtins::Call;
 use crate::exec::{Culprit, Execution, Executor, Exit, builtins};
-use crate::failure::{Cause, Excerpt, Failure, Printed};
+use crate::failure::{Cause, Excerpt, Failure, Printed, REPORT_LINES};
 use crate::plan::{
-    ExitRule, Expectation, ExpectedExit, ExpectedText, Golden, Run, RunOptions, Step, Stream,
+    ExitRule, Expectation, ExpectedExit, ExpectedText, Run, RunOptions, Step, Stream,
     TextExpectation,
 };
-use crate::verdict::Observed;
 
 pub struct Evidence<'a> {
     pub run: &'a Run,
     pub step: &'a Step,
     pub execution: &'a Execution,
-    pub observed: &'a Observed,
-    /// Each stream that has a scrubber, as it was before that.
-    pub unscrubbed: [Option<Vec<u8>>; 2],
+    pub exit: Exit,
+    /// A line that reports a crash and that the test does not expect.
+    pub crash_sign: Option<&'a [u8]>,
+    pub printed: &'a [Output; 2],
+    /// For each stream that has a scrubber, what that made of it.
+    pub scrubbed: &'a [Option<Output>; 2],
     pub executor: &'a Executor<'a>,
     /// How many FileCheck checks judging has made.
     pub checks_made: Cell<usize>,
@@ -33,12 +37,12 @@ pub struct Evidence<'a> {
 pub fn unexpected_crash_sign(
     options: &RunOptions,
     step: &Step,
-    streams: &[Vec<u8>; 2],
-) -> Option<Vec<u8>> {
-    let line = streams
-        .iter()
-        .rev()
-        .find_map(|stream| options.crash_sign(stream))?;
+    streams: &[Output; 2],
+) -> io::Result<Option<Vec<u8>>> {
+    let sign_in = |stream: &Output| stream.crash_sign(options).transpose();
+    let Some(line) = &streams.iter().rev().find_map(sign_in).transpose()? else {
+        return Ok(None);
+    };
     let expects_it = |expectation: &Expectation| match expectation {
         Expectation::Text(text) => options.crash_sign(text.expected.text()).is_some(),
         Expectation::Lines(patterns) => {
@@ -62,7 +66,7 @@ pub fn unexpected_crash_sign(
             }),
         _ => false,
     };
-    (!step.expectations.iter().any(expects_it)).then(|| line.to_vec())
+    Ok((!step.expectations.iter().any(expects_it)).then(|| line.clone()))
 }
 
 impl Evidence<'_> {
@@ -79,7 +83,7 @@ impl Evidence<'_> {
         for expectation in &self.step.expectations {
             match expectation {
                 Expectation::Text(text) => {
-                    let Some(failure) = self.text(text) else {
+                    let Some(failure) = self.text(text)? else {
                         continue;
                     };
                     scrubber = scrubber.or(text
@@ -89,10 +93,13 @@ impl Evidence<'_> {
                     shown.push(text.stream);
                     failures.push(failure);
                 }
-                Expectation::Lines(patterns) => failures
-                    .extend(line_patterns::failures(patterns, self.observed).map_err(Stop::error)?),
+                Expectation::Lines(patterns) => {
+                    let streams = Stream::BOTH.map(|stream| &self.judged(stream).held[..]);
+                    failures
+                        .extend(line_patterns::failures(patterns, streams).map_err(Stop::error)?);
+                }
                 Expectation::Messages(expected) => {
-                    let streams = Stream::BOTH.map(|stream| self.as_printed(stream));
+                    let streams = self.printed.each_ref().map(|stream| &stream.held[..]);
                     failures.extend(
                         super::messages::failures(expected, streams, &self.step.cwd)
                             .map_err(Stop::error)?,
@@ -154,24 +161,25 @@ impl Evidence<'_> {
             .into_iter()
             .filter(|stream| !shown.contains(stream))
         {
-            let raw = self.as_printed(stream);
+            let printed = &self.printed[stream as usize];
             last.output
-                .extend(Excerpt::of_stream(stream, raw).map(|excerpt| match stream {
-                    Stream::Stderr if is_check_report => Excerpt::of_check_report(excerpt.of, raw),
+                .extend(printed.excerpt_as(stream).map(|excerpt| match stream {
+                    Stream::Stderr if is_check_report => {
+                        Excerpt::of_check_report(excerpt.of, &printed.abridged(REPORT_LINES))
+                    }
                     _ => excerpt,
                 }));
         }
         last.rerun = Some(rerun(self.run, self.step, self.execution, scrubber));
     }
 
-    pub fn as_printed(&self, stream: Stream) -> &[u8] {
-        self.unscrubbed[stream as usize]
-            .as_deref()
-            .unwrap_or(self.observed.stream(stream))
+    fn judged(&self, stream: Stream) -> &Output {
+        let scrubbed = self.scrubbed[stream as usize].as_ref();
+        scrubbed.unwrap_or(&self.printed[stream as usize])
     }
 
     fn exit(&self) -> Option<Failure> {
-        let (ExpectedExit { rule, span }, actual) = (&self.step.exit, self.observed.exit);
+        let (ExpectedExit { rule, span }, actual) = (&self.step.exit, self.exit);
         let line = &self.step.script.lines[self.execution.line];
         // Sanitizers and many runtimes exit with 1, so a suite's `exit: 1` does not ask for a crash.
         let names_this_status = match rule {
@@ -179,12 +187,7 @@ impl Evidence<'_> {
             _ => actual.is_crash(),
         };
         let cause = if rule.accepts(actual) {
-            Cause::CrashSign(
-                self.observed
-                    .crash_sign
-                    .clone()
-                    .filter(|_| !names_this_status)?,
-            )
+            Cause::CrashSign(self.crash_sign.filter(|_| !names_this_status)?.to_vec())
         } else {
             let first_program = || {
                 let program = line.commands().next()?.invocation().into_iter().next()?;
@@ -208,49 +211,38 @@ impl Evidence<'_> {
 
     fn failed_preparation(&self) -> Option<Failure> {
         let (position, culprit) = self.execution.culprit.as_ref()?;
-        let looks_as_wanted =
-            self.observed.exit != Exit::SUCCESS && self.step.exit.rule.accepts(self.observed.exit);
+        let looks_as_wanted = self.exit != Exit::SUCCESS && self.step.exit.rule.accepts(self.exit);
         (looks_as_wanted && *position < self.step.script.preparations?)
             .then(|| Cause::Preparation(culprit.clone()).at(None))
     }
 
-    fn text(&self, text: &TextExpectation) -> Option<Failure> {
+    fn text(&self, text: &TextExpectation) -> io::Result<Option<Failure>> {
         let stream = text.stream;
-        let mismatch = super::text::mismatch(self.run, text, self.observed.stream(stream));
-        let mut failure = match &*text.expected {
-            ExpectedText::Lines { spans, .. } => {
-                let mismatch = mismatch?;
+        let mismatch = super::text::mismatch(self.run, text, &|| self.judged(stream).pieces())?;
+        // With any exit and no output, nothing at all would have been checked.
+        let checks_more = self.step.exit.rule != ExitRule::Any || self.step.expectations.len() > 1;
+        let mut failure = match (&*text.expected, mismatch) {
+            (ExpectedText::Golden(golden), mismatch)
+                if !golden.exists && (mismatch.is_some() || !checks_more) =>
+            {
+                let name = golden.name.clone();
+                Cause::MissingGolden { name, mismatch }.at(None)
+            }
+            (_, None) => return Ok(None),
+            (ExpectedText::Lines { spans, .. }, Some(mismatch)) => {
                 let span = spans.get(mismatch.line).or(spans.last());
                 Cause::Text(mismatch).at(span)
             }
-            ExpectedText::Golden(Golden {
-                source,
-                exists: true,
-                ..
-            }) => {
-                let mismatch = mismatch?;
-                let line = source.text.lines().take(mismatch.line + 1).last();
-                Cause::Text(mismatch).at(Some(&source.span_of(line.unwrap_or(&source.text))))
+            (ExpectedText::Golden(golden), Some(mismatch)) => {
+                let span = golden.line(mismatch.line)?;
+                Cause::Text(mismatch).at(Some(&span))
             }
-            // With any exit and no output, nothing at all would have been checked.
-            ExpectedText::Golden(_)
-                if mismatch.is_none()
-                    && (self.step.exit.rule != ExitRule::Any
-                        || self.step.expectations.len() > 1) =>
-            {
-                return None;
-            }
-            ExpectedText::Golden(golden) => Cause::MissingGolden {
-                name: golden.source.name.clone(),
-                mismatch,
-            }
-            .at(None),
         };
-        let before = self.unscrubbed[stream as usize].as_ref();
-        failure
-            .output
-            .extend(before.map(|bytes| Excerpt::new(Printed::BeforeScrubber(stream), bytes)));
-        Some(failure)
+        if self.scrubbed[stream as usize].is_some() {
+            let before = self.printed[stream as usize].excerpt(Printed::BeforeScrubber(stream));
+            failure.output.push(before);
+        }
+        Ok(Some(failure))
     }
 
     fn checks(&self, file: &Path, prefix: &str) -> Option<Failure> {
@@ -259,7 +251,7 @@ impl Evidence<'_> {
             cwd: &self.step.cwd,
             environment: &self.execution.environment,
             display_root: self.executor.display_root,
-            stdin: &mut || Ok(self.observed.stream(Stream::Stdout).to_vec()),
+            stdin: &mut || Ok(self.judged(Stream::Stdout).held.clone()),
             is_cancelled: &|| self.executor.limits.expired().is_some(),
         });
         self.checks_made

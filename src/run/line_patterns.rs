@@ -3,43 +3,57 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
+use super::candidates::Candidates;
 use crate::failure::{Cause, Failure};
 use crate::plan::LinePattern;
 use crate::text::{Problem, problem_at};
-use crate::verdict::Observed;
 
 const MOST_UNMET_SHOWN: usize = 40;
 
 /// What did not hold. The error is a pattern that could not be applied.
-pub fn failures(patterns: &[LinePattern], observed: &Observed) -> Result<Vec<Failure>, Problem> {
-    let (mut forbidden, mut unmet): (Vec<_>, Vec<_>) =
-        patterns.iter().partition(|each| each.forbidden);
+pub fn failures(patterns: &[LinePattern], streams: [&[u8]; 2]) -> Result<Vec<Failure>, Problem> {
+    let [mut forbidden, mut unmet] = [true, false].map(|forbidden| {
+        let indices = patterns
+            .iter()
+            .positions(|each| each.forbidden == forbidden);
+        Candidates::new(indices.collect(), |index| {
+            patterns[index].pattern.literals()
+        })
+    });
     let mut printed = Vec::new();
-    let streams = observed.streams.iter().filter(|bytes| !bytes.is_empty());
+    let streams = streams.iter().filter(|bytes| !bytes.is_empty());
     for line in streams.flat_map(|bytes| bytes.split_str("\n")) {
-        if take_first_match(&mut unmet, line)?.is_none()
-            && let Some(pattern) = take_first_match(&mut forbidden, line)?
+        if take_first_match(patterns, &mut unmet, line)?.is_none()
+            && let Some(pattern) = take_first_match(patterns, &mut forbidden, line)?
         {
             printed.push(Cause::ForbiddenLine(line.to_vec()).at(pattern.span.as_ref()));
         }
     }
     let missing = unmet
-        .iter()
+        .remaining()
         .take(MOST_UNMET_SHOWN)
+        .map(|index| &patterns[index])
         .map(|each| Cause::NoLineMatches(Arc::clone(&each.pattern)).at(each.span.as_ref()));
     Ok(missing.chain(printed).collect())
 }
 
 fn take_first_match<'p>(
-    candidates: &mut Vec<&'p LinePattern>,
+    patterns: &'p [LinePattern],
+    candidates: &mut Candidates,
     line: &[u8],
 ) -> Result<Option<&'p LinePattern>, Problem> {
-    for (index, each) in candidates.iter().enumerate() {
-        let is_match = each.pattern.is_match(line);
-        if is_match.map_err(|problem| problem_at(each.span.as_ref(), problem))? {
-            return Ok(Some(candidates.remove(index)));
-        }
+    if candidates.is_empty() {
+        return Ok(None);
     }
-    Ok(None)
+    let try_one = |index: usize| match patterns[index].pattern.is_match(line) {
+        Ok(is_match) => is_match.then_some(Ok(index)),
+        Err(problem) => Some(Err(problem_at(patterns[index].span.as_ref(), problem))),
+    };
+    let first = candidates.for_line(line).find_map(try_one).transpose()?;
+    Ok(first.map(|index| {
+        candidates.remove(index);
+        &patterns[index]
+    }))
 }

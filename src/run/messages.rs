@@ -8,6 +8,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::candidates::Candidates;
 use crate::failure::{Cause, Failure, Message};
 use crate::paths::{anchored, real};
 use crate::plan::{ExpectedMessage, ExpectedMessages};
@@ -28,7 +29,8 @@ pub fn failures(
     }
     let by_line = (0..messages.len()).into_group_map_by(|&at| messages[at].line);
     let mut fitting = Vec::new();
-    for wanted in &expected.wanted {
+    let mut anywhere = candidates_anywhere(&expected.wanted, &messages);
+    for (index, wanted) in expected.wanted.iter().enumerate() {
         let candidates = match wanted.line {
             Some(_) => [wanted.line, None]
                 .iter()
@@ -36,7 +38,7 @@ pub fn failures(
                 .flatten()
                 .copied()
                 .collect_vec(),
-            None => (0..messages.len()).collect(),
+            None => anywhere.remove(&index).unwrap_or_default(),
         };
         let fit = |at: usize| {
             Some(
@@ -104,6 +106,33 @@ pub fn failures(
     failures
         .extend((!unread.trim_ascii().is_empty()).then(|| Cause::UnreadOutput(unread).at(None)));
     Ok(failures)
+}
+
+/// For each expectation that names no line, by its index, the messages that may fit it.
+fn candidates_anywhere(
+    wanted: &[ExpectedMessage],
+    messages: &[Message],
+) -> HashMap<usize, Vec<usize>> {
+    let required = |index: usize| {
+        let ExpectedMessage {
+            text,
+            contains,
+            regex,
+            ..
+        } = &wanted[index];
+        let literals = regex.iter().flat_map(|regex| regex.literals());
+        literals
+            .chain(text.clone())
+            .chain(contains.clone())
+            .collect()
+    };
+    let unplaced = wanted.iter().positions(|it| it.line.is_none());
+    let candidates = Candidates::new(unplaced.collect(), required);
+    let pairs = messages.iter().enumerate().flat_map(|(at, message)| {
+        let fitting = candidates.for_line(message.text.as_bytes());
+        fitting.map(move |index| (index, at))
+    });
+    pairs.into_group_map()
 }
 
 /// Adds the messages of one stream, and returns the text that is left.

@@ -1,11 +1,13 @@
 //! Scheduling plans, running them and judging what they did. Nothing here knows a suite or a format.
 
 mod attempt;
+mod candidates;
 mod commands;
 mod folders;
 mod judge;
 mod line_patterns;
 mod messages;
+mod output;
 mod queue;
 mod retry;
 mod runner;
@@ -17,4 +19,4 @@ pub use folders::Folders;
 pub use queue::Group;
 pub use runner::{Policy, Runner};
 pub use scheduler::{Progress, Scheduler};
-pub use text::mismatch;
+pub use text::holds;

@@ -13,13 +13,13 @@ use crate::plan::{
 };
 use crate::verdict::SkipReason;
 
-/// Returns the step with its expectations. Where answers are compared, `streams` keep only those.
+/// Returns the step with its expectations. Where answers are compared, `ours` keeps only those.
 pub fn ask(
     commands: &mut Commands,
     step: &Step,
     against: &Against,
     exit: Exit,
-    streams: &mut [Vec<u8>; 2],
+    ours: &mut Vec<u8>,
 ) -> Result<Step, Stop> {
     let other = Step {
         script: against.script.clone(),
@@ -43,7 +43,7 @@ pub fn ask(
     }
 
     let answers = &options.answers;
-    let outputs = [&streams[0], &theirs];
+    let outputs = [&*ours, &theirs];
     let given = outputs.map(|output| answers.given_in(output));
     let is_rejected = |output: &&Vec<u8>| output.lines().any(|line| answers.is_rejection(line));
     let (rule, scrubber) = if given.iter().all(Vec::is_empty) && !outputs.iter().any(is_rejected) {
@@ -59,7 +59,7 @@ pub fn ask(
             };
             return Err(no_answer(is_ours, output.lines().find(says_why)));
         }
-        [streams[0], theirs] = given.map(|answers| answers.join("\n").into_bytes());
+        [*ours, theirs] = given.map(|answers| answers.join("\n").into_bytes());
         (ExitRule::Exactly(exit), None)
     };
     let expected = ExpectedText::Lines {

@@ -3,6 +3,7 @@
 mod caret;
 mod encoding;
 mod pattern;
+mod pieces;
 mod snapshot;
 mod source;
 mod spelling;
@@ -13,6 +14,7 @@ mod yaml;
 pub use caret::caret;
 pub use encoding::diff_lines;
 pub use pattern::Pattern;
+pub use pieces::{HELD_BYTES, Pieces, read_piece};
 pub use snapshot::{Edit, Snapshot};
 pub use source::{
     Problem, Source, Span, decode, decoder, problem_at, read_bytes, read_text, with_lf,

@@ -28,11 +28,11 @@ impl Pattern {
         }
         let translated = translate(written);
         let tree = Expr::parse_tree(&translated).map_err(|error| error.to_string())?;
-        let needle = longest_literal(&tree.expr);
+        let needle = literals(&tree.expr).into_iter().max_by_key(String::len);
         Ok(Pattern {
             written: written.to_owned(),
             translated,
-            needle,
+            needle: needle.unwrap_or_default(),
             compiled: OnceLock::new(),
         })
     }
@@ -51,6 +51,11 @@ impl Pattern {
             .get_or_init(|| build().map_err(explain))
             .as_ref()
             .map_err(String::clone)
+    }
+
+    /// Texts that every match contains.
+    pub fn literals(&self) -> Vec<String> {
+        Expr::parse_tree(&self.translated).map_or(Vec::new(), |tree| literals(&tree.expr))
     }
 
     /// A quick test that rules most texts out.
@@ -143,19 +148,20 @@ fn starts_count(after_brace: &str) -> bool {
     rest.starts_with('}') && !count.trim_matches(',').is_empty() && count.matches(',').count() <= 1
 }
 
-fn longest_literal(expr: &Expr) -> String {
+fn literals(expr: &Expr) -> Vec<String> {
     match expr {
-        Expr::Literal { val, casei: false } => val.clone(),
-        Expr::Group(inner) => longest_literal(inner),
+        Expr::Literal { val, casei: false } => vec![val.clone()],
+        Expr::Group(inner) => literals(inner),
         Expr::Concat(parts) => {
             let is_literal = |part: &Expr| matches!(part, Expr::Literal { casei: false, .. });
-            parts
-                .chunk_by(|a, b| is_literal(a) && is_literal(b))
-                .map(|run| run.iter().map(longest_literal).collect::<String>())
-                .max_by_key(String::len)
-                .unwrap_or_default()
+            let runs = parts.chunk_by(|a, b| is_literal(a) && is_literal(b));
+            runs.flat_map(|run| match run {
+                [part] => literals(part),
+                _ => vec![run.iter().flat_map(literals).collect()],
+            })
+            .collect()
         }
-        _ => String::new(),
+        _ => Vec::new(),
     }
 }
 

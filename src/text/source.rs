@@ -15,7 +15,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::limits::FILE_BYTES;
 
 /// A regular file within the size limit, and a buffer that will hold it.
-fn open(path: &Path) -> io::Result<(impl Read, Vec<u8>)> {
+pub(super) fn open(path: &Path) -> io::Result<(io::Take<File>, Vec<u8>)> {
     // Opening a named pipe would block, and a device may never end.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
@@ -68,6 +68,8 @@ pub struct Source {
     /// What reports call the file.
     pub name: String,
     pub text: Vec<u8>,
+    /// The lines of the file that come before `text`.
+    lines_above: usize,
     /// Made when a place is first reported. A list may have one to report for each of its lines.
     line_ends: OnceLock<Vec<usize>>,
 }
@@ -82,7 +84,13 @@ impl Source {
     }
 
     pub fn new(path: &Path, name: &str, text: Vec<u8>) -> Arc<Source> {
+        Source::part(path, name, text, 0)
+    }
+
+    /// Some lines of a file that is too long to hold.
+    pub fn part(path: &Path, name: &str, text: Vec<u8>, lines_above: usize) -> Arc<Source> {
         Arc::new(Source {
+            lines_above,
             path: path.to_owned(),
             name: name.to_owned(),
             text,
@@ -146,7 +154,8 @@ impl Span {
 
     /// The line that the span starts in, without its ending.
     pub fn line_range(&self) -> Range<usize> {
-        let (text, ends, index) = (&self.source.text, self.source.line_ends(), self.line() - 1);
+        let (text, ends) = (&self.source.text, self.source.line_ends());
+        let index = self.line() - 1 - self.source.lines_above;
         let start = index.checked_sub(1).map_or(0, |before| ends[before] + 1);
         let end = ends.get(index).map_or(text.len(), |&end| {
             end - usize::from(text[start..end].ends_with(b"\r"))
@@ -158,6 +167,7 @@ impl Span {
         self.source
             .line_ends()
             .partition_point(|&end| end < self.range.start)
+            + self.source.lines_above
             + 1
     }
 

@@ -6,8 +6,12 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::fs::{OFlags, fcntl_setfl};
 use tempfile::{SpooledData, SpooledTempFile};
 
+use crate::text::{Pieces, read_piece};
+
 const IN_MEMORY_BYTES: usize = 256 << 10;
 const PIPE_BYTES: usize = 64 << 10;
+/// The bytes that are kept of each end of a long stream.
+const END: u64 = 32 << 10;
 
 /// What a stream held.
 pub struct Captured {
@@ -25,6 +29,24 @@ impl Default for Captured {
 }
 
 impl Captured {
+    pub fn holding(pieces: Pieces) -> io::Result<Captured> {
+        let mut captured = Captured::default();
+        for piece in pieces {
+            captured.push(&piece?)?;
+        }
+        Ok(captured)
+    }
+
+    pub fn length(&self) -> u64 {
+        self.len
+    }
+
+    /// Empty at the end of the stream.
+    pub fn piece_at(&mut self, offset: u64) -> io::Result<Vec<u8>> {
+        self.spool.seek(SeekFrom::Start(offset))?;
+        read_piece(&mut self.spool)
+    }
+
     pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.len += bytes.len() as u64;
         self.spool.write_all(bytes)
@@ -57,7 +79,6 @@ impl Captured {
 
     /// All of a short stream, and both ends of a long one.
     pub fn ends(&mut self) -> io::Result<Vec<u8>> {
-        const END: u64 = 32 << 10;
         let mut bytes = Vec::new();
         self.spool.rewind()?;
         if self.len > 2 * END {
@@ -67,6 +88,11 @@ impl Captured {
         }
         self.spool.read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// The first and the last part of what [`Captured::ends`] gave for a long stream.
+    pub fn split_ends(ends: &[u8]) -> (&[u8], &[u8]) {
+        (&ends[..END as usize], &ends[ends.len() - END as usize..])
     }
 }
 

@@ -31,7 +31,7 @@ pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepa
     for text in blessing.plan.steps().flat_map(Step::texts) {
         match &*text.expected {
             ExpectedText::Golden(golden) if !golden.exists => {
-                let file = Snapshot::take(blessing.test.base, &golden.source.path)?;
+                let file = Snapshot::take(blessing.test.base, &golden.path)?;
                 let blank = (text.stream == Stream::Stdout).then(|| file.with_bytes(Vec::new()));
                 prepared.edits.extend(blank);
             }

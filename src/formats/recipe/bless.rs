@@ -17,8 +17,8 @@ use crate::formats::blessing::Blessing;
 use crate::formats::crashes::{refuse_crash_sign, refuse_new_crash};
 use crate::formats::opposites::{answers, refuse_lost_answer, refuse_swap};
 use crate::formats::refusal::Refusal;
-use crate::plan::{ExpectedText, Golden, Run, Step, Stream, Whitespace, trimmed};
-use crate::run::{Folders, mismatch};
+use crate::plan::{ExpectedText, Run, Step, Stream, Whitespace, trimmed};
+use crate::run::{Folders, holds};
 use crate::text::{Edit, Snapshot, with_lf};
 use crate::verdict::{Observed, Verdict};
 
@@ -65,7 +65,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             for text in step.texts() {
                 // What still holds stays as it was written.
                 let printed = observed.stream(text.stream);
-                let output = mismatch(run, text, printed).map(|_| folders.replace_in(printed));
+                let output = (!holds(run, text, printed)).then(|| folders.replace_in(printed));
                 match &*text.expected {
                     ExpectedText::Lines { text: old, .. } => {
                         let new = output.map(|it| match text.whitespace {
@@ -74,10 +74,10 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                         });
                         did.streams[text.stream as usize] = Some(new.unwrap_or(old.clone()))
                     }
-                    ExpectedText::Golden(Golden { source, .. }) => {
-                        let first = goldens.entry(&source.path).or_insert(output.clone());
+                    ExpectedText::Golden(golden) => {
+                        let first = goldens.entry(&golden.path).or_insert(output.clone());
                         if first.as_deref().map(with_lf) != output.as_deref().map(with_lf) {
-                            let name = &source.name;
+                            let name = &golden.name;
                             return Err(
                                 format!("its runs disagree with each other about {name}").into()
                             );
@@ -131,7 +131,7 @@ fn refuse_bug(blessing: &Blessing, run: &Run, step: &Step, did: &Observed) -> Re
     for text in step.texts() {
         let (expected, output) = (text.expected.text(), did.stream(text.stream));
         refuse_new_crash(&run.options, expected, output)?;
-        if text.stream != Stream::Stdout || mismatch(run, text, output).is_none() {
+        if text.stream != Stream::Stdout || holds(run, text, output) {
             continue;
         }
         refuse_swap(expected, output, opposites)?;

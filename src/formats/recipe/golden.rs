@@ -3,28 +3,14 @@
 use bstr::ByteSlice;
 
 use crate::formats::run_builder::RunBuilder;
+use crate::golden::Golden;
 use crate::paths::{name_of, relative};
-use crate::plan::Golden;
-use crate::text::{Edit, Problem, Snapshot, Source, decode, read_bytes, with_lf};
+use crate::text::{Edit, Problem, Snapshot, decode, with_lf};
 
 pub fn read(builder: &RunBuilder, template: &str) -> Result<Golden, Problem> {
     let path = builder.path(template)?;
     let name = name_of(&relative(builder.test.base, &path));
-    let exists = path.symlink_metadata().is_ok();
-    let unreadable = |error| Problem::new(format!("cannot read {name}: {error}"));
-    let saved = if exists {
-        read_bytes(&path).map_err(unreadable)?
-    } else {
-        Vec::new()
-    };
-    let decoded = decode(&saved).map_err(unreadable)?;
-    let undecoded = (decoded != saved).then(|| with_lf(&saved).into_owned());
-    drop(saved);
-    Ok(Golden {
-        source: Source::new(&path, &name, with_lf(&decoded).into_owned()),
-        undecoded,
-        exists,
-    })
+    Golden::read(path, &name).map_err(|error| Problem::new(format!("cannot read {name}: {error}")))
 }
 
 /// The edit after which a golden file holds this output. Text is saved as the file was. Output that
