@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::exec::Captured;
 use crate::failure::{EXCERPT_LINES, Excerpt, Printed};
 use crate::plan::{RunOptions, Stream};
-use crate::text::{HELD_BYTES, Pieces};
+use crate::text::{HELD_BYTES, PIECE_BYTES, Pieces};
 
 /// How much of a long stream judging needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,7 @@ impl Output {
 
     /// The first line that reports a crash.
     pub fn crash_sign(&self, options: &RunOptions) -> io::Result<Option<Vec<u8>>> {
-        for lines in self.pieces().in_whole_lines() {
+        for lines in self.pieces().transformed(take_lines) {
             if let Some(line) = options.crash_sign(&lines?) {
                 return Ok(Some(line.to_vec()));
             }
@@ -113,4 +113,21 @@ impl Output {
     pub fn excerpt_as(&self, stream: Stream) -> Option<Excerpt> {
         Excerpt::of_stream(stream, &self.abridged(EXCERPT_LINES))
     }
+}
+
+/// Takes the whole lines. One that is too long to hold is taken in parts that overlap, with a mark
+/// at each cut so that `^` and `$` do not match there.
+fn take_lines(text: &mut Vec<u8>, is_last: bool) -> Vec<u8> {
+    const CUT: &[u8] = "…".as_bytes();
+    let rest = match text.rfind_byte(b'\n') {
+        _ if is_last => Vec::new(),
+        Some(newline) => text.split_off(newline + 1),
+        None if text.len() as u64 <= HELD_BYTES => return Vec::new(),
+        None => {
+            let overlap = [CUT, &text[text.len() - PIECE_BYTES..]].concat();
+            text.extend(CUT);
+            overlap
+        }
+    };
+    std::mem::replace(text, rest)
 }

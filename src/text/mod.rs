@@ -14,7 +14,7 @@ mod yaml;
 pub use caret::caret;
 pub use encoding::diff_lines;
 pub use pattern::Pattern;
-pub use pieces::{HELD_BYTES, Pieces, read_piece};
+pub use pieces::{HELD_BYTES, PIECE_BYTES, Pieces, read_piece};
 pub use snapshot::{Edit, Snapshot};
 pub use source::{
     Problem, Source, Span, decode, decoder, problem_at, read_bytes, read_text, with_lf,

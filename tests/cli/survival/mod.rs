@@ -9,6 +9,7 @@ mod interrupts;
 #[cfg(linux_glibc)]
 mod leftovers;
 mod limits;
+mod long_output;
 mod programs;
 mod safety;
 mod statuses;
