@@ -1,6 +1,6 @@
 //! Finding out, from the names of a project's files, which of them belong to which test.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -190,7 +190,8 @@ type Claims<'f> = Vec<(&'f Path, Companion)>;
 #[derive(Default)]
 struct Index<'f> {
     /// Each test by its name and by its stem, under its own folder and under the one above.
-    by_name: HashMap<(&'f Path, &'f str), Vec<&'f Path>>,
+    /// Thousands of folders may each hold a `main.c`, so those of one extension are kept together.
+    by_name: HashMap<(&'f Path, &'f str), BTreeMap<&'f str, Vec<&'f Path>>>,
     by_kind: HashMap<&'f Path, HashMap<&'f str, Vec<&'f Path>>>,
 }
 
@@ -203,7 +204,8 @@ impl<'f> Index<'f> {
                 .filter_map(|name| name?.to_str())
                 .dedup();
             for (name, folder) in names.cartesian_product(test.ancestors().skip(1).take(2)) {
-                index.by_name.entry((folder, name)).or_default().push(test);
+                let kinds = index.by_name.entry((folder, name)).or_default();
+                kinds.entry(extension(test)).or_default().push(test);
             }
             // `expected.txt` is no test, but `input.txt` may be.
             let role = test
@@ -227,9 +229,9 @@ impl<'f> Index<'f> {
     fn namesakes(&self, file: &Path) -> Option<Claims<'f>> {
         let (name, home) = (file.file_name()?.to_str()?, parent(file));
         // A folder of golden files lies in the tests' folder or beside it, and holds no such test.
-        let is_near = |test: &Path| {
+        let is_near = |kind: &str| {
             let kinds = self.by_kind.get(home);
-            !kinds.is_some_and(|kinds| kinds.contains_key(extension(test)))
+            !kinds.is_some_and(|kinds| kinds.contains_key(kind))
         };
         let claims_at = |(folder, at): (&Path, usize)| {
             let (base, ending) = name.split_at(at);
@@ -238,15 +240,15 @@ impl<'f> Index<'f> {
                 Role::of_words(&ending[1..]).or(Role::of_file(file).filter(|_| is_extension));
             let fits = |test: &&Path| match role {
                 _ if *test == file => false,
-                Some(_) if folder != home => is_near(test),
-                Some(_) => parent(test) == home,
+                Some(_) => folder != home || parent(test) == home,
                 None => parent(test) == home && is_extension && extension(test) != extension(file),
             };
             let tests = self
                 .by_name
                 .get(&(folder, base))?
                 .iter()
-                .copied()
+                .filter(|(kind, _)| folder == home || role.is_some() && is_near(kind))
+                .flat_map(|(_, tests)| tests.iter().copied())
                 .filter(fits);
             // `a.c.out` belongs to `a.c`, and not to `a.c.notes`.
             let tests = tests.max_set_by_key(|test| test.ends_with(base));
