@@ -146,5 +146,98 @@ pub fn rows(bench: &Bench) -> Result<()> {
         &folder,
         &[],
         0,
+    )?;
+    long_output_rows(bench)?;
+    many_of_a_kind_rows(bench)?;
+    editing_rows(bench)
+}
+
+fn long_output_rows(bench: &Bench) -> Result<()> {
+    const FLOOD: &str = "yes 'a line of some thirty letters' | head -c 250000000";
+    let config = "suites: { sh: { include: '*.sh', run: sh %s, golden: all.out } }";
+    for (what, test, status) in [
+        ("equal to a golden file", FLOOD.to_owned(), 0),
+        ("wrong at the end", format!("{FLOOD}; echo more"), 1),
+        ("through a scrubber", format!("# SCRUBBER: cat\n{FLOOD}"), 0),
+        ("against an EXPECT line", format!("# EXPECT: a\n{FLOOD}"), 1),
+    ] {
+        let name = format!("Two outputs of 250 MB, {what}");
+        if bench.wants(&name) {
+            let folder = suite(bench, config)?;
+            time(
+                &mut command("sh", &folder, &["-c", &format!("{FLOOD} >all.out")]),
+                &[0],
+            )?;
+            fs::write(folder.join("a.sh"), &test)?;
+            fs::write(folder.join("b.sh"), &test)?;
+            alone(bench, &name, &folder, &[], status)?;
+            fs::remove_dir_all(folder)?;
+        }
+    }
+    Ok(())
+}
+
+fn many_of_a_kind_rows(bench: &Bench) -> Result<()> {
+    let name = "Naming 1,000 folders of a list of 20,000 tests";
+    if bench.wants(name) {
+        let folder = suite(bench, &ECHO_SUITE.replace("binary:", "list: list, binary:"))?;
+        let (mut args, mut list) = (vec!["list".to_owned()], String::new());
+        for part in (0..1000).map(|n| format!("d{n}")) {
+            write_many(&folder.join(&part), 20, "txt", |_| "; EXIT: 0\n".to_owned())?;
+            list.extend((0..20).map(|n| format!("{part}/part0/test{n}.txt\n")));
+            args.push(part);
+        }
+        fs::write(folder.join("list"), list)?;
+        let args: Vec<&str> = args.iter().map(String::as_str).collect();
+        alone(bench, name, &folder, &args, 0)?;
+    }
+
+    let config = "suites: { cs: { format: expects, include: '*.cs', compile: cat %s.txt } }";
+    let folder = suite(bench, config)?;
+    let tag = |n| format!("// <Expects Status=Warning Id=CS{n}>v{n} is .* unused</Expects>\n");
+    let warning = |n| format!("a.cs(1,1): warning CS{n}: the variable v{n} is still unused\n");
+    fs::write(
+        folder.join("a.cs"),
+        String::from_iter((0..10_000).rev().map(tag)),
+    )?;
+    fs::write(
+        folder.join("a.cs.txt"),
+        String::from_iter((0..10_000).map(warning)),
+    )?;
+    alone(
+        bench,
+        "10,000 <Expects> tags in reverse order",
+        &folder,
+        &[],
+        0,
+    )
+}
+
+/// These change their suites, so each round gets a new one.
+fn editing_rows(bench: &Bench) -> Result<()> {
+    let bless = || {
+        let config = "suites: { cat: { include: '**/*.in', run: cat %s, golden: ../all.out } }";
+        let folder = suite(bench, config)?;
+        write_many(&folder, 1200, "in", |_| "new\n".to_owned())?;
+        fs::write(folder.join("all.out"), "old\n")?;
+        time_regress(&folder, &["bless"], &[0])
+    };
+    bench.row(
+        "Blessing 1,200 tests that share a golden file",
+        &[("regress", &bless)],
+    )?;
+
+    let relevel = || {
+        let folder = suite(bench, ECHO_SUITE)?;
+        for number in 0..2000 {
+            let own = folder.join(format!("regress1/d{number}"));
+            write_many(&own, 1, "txt", |_| "; EXPECT: test0.txt\n".to_owned())?;
+        }
+        time_regress(&folder, &["1"], &[0])?;
+        time(&mut command(REGRESS, &folder, &["levels", "--apply"]), &[0])
+    };
+    bench.row(
+        "Moving 2,000 tests of one name to another level",
+        &[("regress", &relevel)],
     )
 }

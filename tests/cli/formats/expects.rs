@@ -188,3 +188,38 @@ fn an_empty_value_switches_a_key_off() {
         ],
     );
 }
+
+#[test]
+fn among_many_tags_each_line_still_takes_the_first_that_it_fits() {
+    let tag = |status: &str, body: &str| format!("// <Expects Status={status}>{body}</Expects>\n");
+    let many = |status, word| -> String {
+        let body = |n| format!("{word} {n}: .* is unused");
+        (10..60).rev().map(|n| tag(status, &body(n))).collect()
+    };
+    let said: String = (10..60)
+        .map(|n| format!("say note {n}: x is unused\n"))
+        .collect();
+    let common = many("Success", "note") + &many("NotIn", "fault") + &said + "do exit 0\n";
+    let with = |first: String, last: String| format!("{first}{common}{last}");
+    let (any_line, nothing) = (tag("Success", "(?i)UNUSED"), String::new);
+    let cases = [
+        ("all.cs", with(nothing(), nothing()), "pass"),
+        ("taken.cs", with(any_line.clone(), nothing()), "fail"),
+        (
+            "left.cs",
+            with(nothing(), any_line + "say unused\n"),
+            "pass",
+        ),
+        (
+            "forbidden.cs",
+            with(nothing(), "say fault 33: y is unused\n".into()),
+            "fail",
+        ),
+    ];
+    let cases = cases
+        .each_ref()
+        .map(|(name, text, status)| (*name, &**text, *status));
+    check_in(&project(""), "", &cases)
+        .says("note 10: .* is unused")
+        .says("fault 33: y");
+}

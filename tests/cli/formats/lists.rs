@@ -106,3 +106,16 @@ fn a_preset_finds_its_list_from_any_folder_below_it() {
         .exits(2)
         .says("`unset`");
 }
+
+#[test]
+fn named_folders_choose_each_of_their_entries_once() {
+    let project = project(
+        "list",
+        "a.sh\nin/c.sh\nin/deep/e.sh\ninner/f.sh\nother/g.sh\n",
+    );
+    for name in ["in/deep/e.sh", "inner/f.sh", "other/g.sh"] {
+        project.write(name, "# EXIT: 0");
+    }
+    let expected = ["in/c.sh", "in/deep/e.sh", "other/g.sh"].map(|name| (name, "pass"));
+    project.run("in/deep in other in/c.sh").gives(&expected);
+}
