@@ -66,7 +66,7 @@ pub fn main(args: Args) -> Result<u8> {
         (_, Some((journal, workspace))) => {
             return apply(&config, &workspace, &journal, &moves, target.jobs);
         }
-        (count, None) => print(format!("--apply moves {}\n", counted(count, "test")))?,
+        (count, None) => print(format!("add --apply to move {}\n", counted(count, "test")))?,
     }
     Ok(0)
 }

@@ -68,7 +68,7 @@ pub fn propose_all(
         let ((suite, other), _) = parties.find(|(_, wish)| *wish != Some(&edit.after))?;
         let file = &edit.before.name;
         Some(format!(
-            "it shares {file} with {other} in suite `{suite}`, and their runs disagree"
+            "it shares {file} with {other} in suite `{suite}`, and their runs disagree; give each test its own file, or make them print the same"
         ))
     };
     let objections = verdicts.iter().map(edits_of);

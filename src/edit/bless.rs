@@ -45,7 +45,11 @@ pub(super) fn refuse_changed<'a>(
     files: impl IntoIterator<Item = &'a Snapshot>,
 ) -> Result<(), Refusal> {
     match files.into_iter().find(|file| !file.is_current()) {
-        Some(file) => Err(format!("{} has changed meanwhile", file.name).into()),
+        Some(file) => Err(format!(
+            "{} changed while regress was working on it; run the command again",
+            file.name
+        )
+        .into()),
         None => Ok(()),
     }
 }
@@ -68,7 +72,7 @@ pub(super) fn decide(
         Status::Skip => return Ok(Decision::Skipped),
         Status::Xpass => {
             return Err(Refusal::because_of(
-                "it passes now",
+                "it passes now; remove the mark that says it is expected to fail",
                 verdict.first_failure(),
             ));
         }
@@ -100,7 +104,7 @@ fn edits_for(format: Format, blessing: &Blessing, verdict: &Verdict) -> Result<V
     }
     if edits.is_empty() && verdict.status != Status::Pass {
         return Err(Refusal::because_of(
-            "what fails is nothing that bless can write",
+            "bless cannot update the expectation that fails; fix the program, or edit the test by hand",
             verdict.first_failure(),
         ));
     }
@@ -140,6 +144,7 @@ pub(super) fn accept(
             if shift.is_some() {
                 reason += ", or the program may not take the new lines for comments";
             }
+            reason += "; nothing was changed, so edit the test by hand";
             Refusal::because_of(reason, verdict.first_failure())
         })?;
     }

@@ -75,7 +75,10 @@ impl Editor<'_> {
             let reason = outcome_of(&blessing.plan, &verdict, blessing.test.base)
                 .reason
                 .unwrap_or_default();
-            return Err(format!("it cannot be tried here, because {reason}").into());
+            return Err(format!(
+                "it cannot be tried here, because {reason}; use a machine on which the test runs"
+            )
+            .into());
         }
         Ok((blessing, verdict))
     }

@@ -77,7 +77,7 @@ impl Journal {
         };
         let mut result = work(&log);
         if result.is_ok() && log.is_broken.load(Relaxed) {
-            result = Err("the edit of another test could not be taken back".into());
+            result = Err("the edit of another test could not be undone, so all were given up; run the command again".into());
         }
         let ended = match &result {
             _ if !log.path.exists() => Ok(()),

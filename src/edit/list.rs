@@ -68,7 +68,7 @@ pub fn refuse_unlistable(list: &List, path: &Path) -> Result<(), Refusal> {
     match parse_like(list, alone).as_ref().map(|it| &it.entries[..]) {
         Ok([entry]) if entry.path == path => Ok(()),
         _ => Err(format!(
-            "{} cannot take this name; rename the file",
+            "{} would read this file's name as something else; rename the file",
             list.source.name
         )
         .into()),

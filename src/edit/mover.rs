@@ -62,9 +62,13 @@ impl<'a> Mover<'a> {
         };
         let suite = &config.suites[test.suite];
         if moved.level != level {
-            Err("a level's `match` places it; change that in levels.yaml".into())
+            Err("its level is set by a `match` pattern; change that pattern in levels.yaml".into())
         } else if self.list(test.suite).is_none() && !is_included(suite, &moved.relative) {
-            Err(format!("the suite's `include` would not match {}", moved.name).into())
+            Err(format!(
+                "the suite's `include` would not match {}; widen it in levels.yaml",
+                moved.name
+            )
+            .into())
         } else {
             Ok(moved)
         }
@@ -86,7 +90,7 @@ impl<'a> Mover<'a> {
             } else if let Some(other) = other.filter(|_| !from.is_symlink()) {
                 let file = planner.config.name_of(&from);
                 return Err(
-                    format!("it shares {file} with {}, which would lose it", other.name).into(),
+                    format!("it shares {file} with {}, which would lose it; give each test its own copy, or move them by hand", other.name).into(),
                 );
             } else {
                 transaction.rename(&from, &to)?;
@@ -115,10 +119,13 @@ impl<'a> Mover<'a> {
         self.move_files(test, moved, transaction)?;
         let (blessing, verdict) = self.editor.prove(moved)?;
         if !matches!(verdict.status, Status::Pass | Status::Xfail) {
-            let reason = format!("it does not pass as {}", moved.name);
+            let reason = format!(
+                "it does not pass as {}; make it independent of its folder, or move it by hand",
+                moved.name
+            );
             return Err(Refusal::because_of(reason, verdict.first_failure()));
         } else if expectation_counts(&before) != expectation_counts(&blessing.plan) {
-            return Err(format!("it would have other expectations as {}", moved.name).into());
+            return Err(format!("it would have other expectations as {}; move it by hand, with the files that hold them", moved.name).into());
         }
         is_listable()
     }

@@ -59,7 +59,7 @@ pub fn refuse_outside(base: &Path, root: &Path, path: &Path) -> Result<(), Refus
         return Ok(());
     }
     let name = name_of(&relative(base, path));
-    Err(format!("{name} leads outside the suite, where regress writes nothing").into())
+    Err(format!("{name} leads outside the suite, where regress writes nothing; edit that file by hand, or move it into the suite").into())
 }
 
 /// Replacing a file would get around its permissions, and would part it from its other names.
@@ -94,7 +94,10 @@ impl Transaction<'_> {
         let (is_current, name) = (edit.before.is_current(), &edit.before.name);
         // Another test that shares the file may have made the same edit.
         if !is_current && !edit.is_applied() {
-            return Err(format!("{name} has changed meanwhile").into());
+            return Err(format!(
+                "{name} changed while regress was working on it; run the command again"
+            )
+            .into());
         } else if !edit.changes_anything() {
             return Ok(());
         }

@@ -70,7 +70,9 @@ impl History {
                     creation.pragma_update(None, "user_version", SCHEMA_VERSION)?;
                     Ok(creation.commit()?)
                 }
-                newer => bail!("it has schema version {newer}, from a later regress"),
+                newer => bail!(
+                    "it has schema version {newer}, from a later regress; upgrade regress, or delete {FILE_NAME}"
+                ),
             }
         };
         prepare().map_err(|error| set_aside_if_damaged(&file, error))?;
@@ -197,7 +199,9 @@ fn set_aside_if_damaged(file: &Path, error: anyhow::Error) -> anyhow::Error {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
     );
     match is_damaged && fs::rename(file, file.with_extension("damaged")).is_ok() {
-        true => anyhow!("it is damaged, and was renamed to history.damaged"),
+        true => anyhow!(
+            "it is damaged, and was renamed to history.damaged; the next run starts a new one"
+        ),
         false => error,
     }
 }

@@ -37,7 +37,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             && !result.failures.is_empty()
         {
             let reason = format!(
-                "the tester `{}` fails, and no directive speaks for it; if the test is right, give it a DISABLE-TESTER line",
+                "the tester `{}` fails, and it has no expected output to update; if the test is right, give it a DISABLE-TESTER line",
                 run.tester
             );
             return Err(Refusal::because_of(reason, result.failures.first()));
@@ -49,7 +49,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             // A compiler that a tag speaks for, or a command of which nothing is expected but success.
             if step.texts().next().is_none() && !step.exit.rule.accepts(observed.exit) {
                 let reason = format!(
-                    "a command {}, which no expectation can make up for",
+                    "a command {}, and bless cannot make the test expect that; fix the program, or edit the test by hand",
                     observed.exit
                 );
                 return Err(because(reason.into()));
@@ -79,7 +79,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                         if first.as_deref().map(with_lf) != output.as_deref().map(with_lf) {
                             let name = &golden.name;
                             return Err(
-                                format!("its runs disagree with each other about {name}").into()
+                                format!("its runs disagree with each other about {name}; make them print the same, or give each tester its own golden file").into()
                             );
                         }
                     }
@@ -91,7 +91,9 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                 Some((other, _, others)) if *others != did => {
                     let [one, two] = [other, run]
                         .map(|run| format!("{} {}", run.tester, run.args).trim().to_owned());
-                    let reason = format!("its runs disagree with each other: `{one}` and `{two}`");
+                    let reason = format!(
+                        "its runs disagree with each other: `{one}` and `{two}`; make them print the same, or split the test"
+                    );
                     return Err(Refusal::because_of(reason, result.failures.first()));
                 }
                 Some(_) => {}

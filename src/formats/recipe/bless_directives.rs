@@ -108,14 +108,14 @@ pub fn rewrite(
 
 fn not_rewritable(what: &str, place: Option<&Span>) -> Refusal {
     let place = place.map_or(String::new(), |it| format!(" from line {}", it.line()));
-    format!("the suite's own patterns take its expected {what}{place}, and bless cannot tell how to rewrite that; edit the test by hand").into()
+    format!("a pattern in levels.yaml reads its expected {what}{place}, and bless cannot tell how to rewrite that; edit the test by hand").into()
 }
 
 fn refuse_outer_blanks(text: &[u8], whitespace: Whitespace) -> Result<(), Refusal> {
     let counts = matches!(whitespace, Whitespace::Exact | Whitespace::Trim);
     if counts && text.lines().any(|line| line != line.trim_ascii()) {
         return Err(
-            "a line of its output starts or ends in a blank, which no directive can say; \
+            "a line of its output starts or ends in a blank, which an EXPECT line cannot express; \
                     take the blank off with a SCRUBBER, such as `sed 's/ *$//'`"
                 .into(),
         );
@@ -128,7 +128,9 @@ pub fn refuse_new_exit(step: &Step, exit: Exit, force: bool) -> Result<(), Refus
     let states_failure = step.exit.span.is_some() && step.exit.rule != ExitRule::SUCCESS;
     let reason = match exit {
         _ if step.exit.rule.accepts(exit) => return Ok(()),
-        Exit::Signal(_) => ", a crash that no EXIT line expects",
+        Exit::Signal(_) => {
+            ", a crash that no EXIT line expects; if the crash is intended, add that line by hand"
+        }
         _ if force => return Ok(()),
         _ if exit.is_crash() || exit.is_failure_to_start() => {
             ", a crash that no EXIT line expects; --force accepts the status"

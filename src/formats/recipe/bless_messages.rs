@@ -28,8 +28,7 @@ pub fn reword(writer: &mut Writer, blessing: &Blessing, verdict: &Verdict) -> Re
     }
     let folders = Folders::of(run);
     let is_portable = |text: &str| folders.replace_in(text.as_bytes()) == text.as_bytes();
-    let reason =
-        "bless only gives new words to a message that stays at its line; edit the test by hand";
+    let reason = "a message has appeared, gone or moved, and bless only updates the wording of one that stays on its line; edit the test by hand";
     for (failure, wanted) in missing {
         let at = unexpected
             .iter()

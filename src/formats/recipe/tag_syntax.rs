@@ -84,7 +84,9 @@ fn tag(source: &Arc<Source>, text: &[u8]) -> Result<Option<Tag>, String> {
     let Some(name) = closest(&written, NAMES, 0) else {
         let has_status = rest.to_ascii_lowercase().contains_str("status");
         return match closest(&written, ["Expects"], 2).filter(|_| has_status) {
-            Some(name) => Err(format!("`<{written}>` is no tag; did you mean `<{name}>`?")),
+            Some(name) => Err(format!(
+                "`<{written}>` is not a known tag; did you mean `<{name}>`?"
+            )),
             None => Ok(None),
         };
     };
@@ -114,7 +116,9 @@ fn tag(source: &Arc<Source>, text: &[u8]) -> Result<Option<Tag>, String> {
         .filter(|(key, _)| closest(key, ATTRIBUTES, 0).is_none())
     {
         if let Some(likely) = closest(key, ATTRIBUTES, 1) {
-            return Err(format!("`{key}` is no attribute; did you mean `{likely}`?"));
+            return Err(format!(
+                "`{key}` is not a known attribute; did you mean `{likely}`?"
+            ));
         }
     }
     Ok(Some(Tag {

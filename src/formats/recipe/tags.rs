@@ -86,7 +86,7 @@ fn status_of(tag: &Tag) -> Result<TagStatus, Problem> {
         .find(|(name, _)| name.eq_ignore_ascii_case(&status));
     known.map(|&(_, status)| status).ok_or_else(|| {
         tag.whole.problem(format!(
-            "`{status}` is no status; {}",
+            "`{status}` is not a valid status; {}",
             did_you_mean(&status, STATUSES.map(|(name, _)| name))
         ))
     })
@@ -113,7 +113,7 @@ fn line_pattern(status: TagStatus, tag: &Tag) -> Result<Option<LinePattern>, Pro
     }
     let pattern = Pattern::new(&text).map_err(|problem| {
         tag.body
-            .problem(format!("this is no regular expression: {problem}"))
+            .problem(format!("this is not a valid regular expression: {problem}; to match a special character, put `\\` before it"))
     })?;
     Ok(Some(LinePattern {
         pattern: Arc::new(pattern),
@@ -124,7 +124,10 @@ fn line_pattern(status: TagStatus, tag: &Tag) -> Result<Option<LinePattern>, Pro
 
 fn words(tags: &Tags, name: &str) -> Result<Vec<OsString>, Problem> {
     let split = |tag: &Tag| {
-        command::split(tag.body.bytes()).ok_or_else(|| tag.body.problem("a quote is never closed"))
+        command::split(tag.body.bytes()).ok_or_else(|| {
+            tag.body
+                .problem("a quote is never closed; add the closing quote")
+        })
     };
     Ok(tags
         .named(name)

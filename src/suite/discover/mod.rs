@@ -73,7 +73,9 @@ pub fn discover(config: &Config, wanted: &Wanted) -> Result<Found> {
     }
     found.why_empty = match lowest {
         Some(lowest) => {
-            format!("no test is in the chosen levels; the lowest level with a test is {lowest}")
+            format!(
+                "no test is in the chosen levels; the lowest level with a test is {lowest}, so choose that or a higher one"
+            )
         }
         None if all > 0 => format!(
             "the filter matches none of {}; change --filter or TEST_REGEX",

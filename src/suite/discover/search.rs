@@ -52,7 +52,7 @@ pub fn add_suite<'c>(
     }
     if !suite.root.is_dir() {
         bail!(
-            "suite `{}`: its `root`, {}, is no folder",
+            "suite `{}`: its `root`, {}, is not a folder; correct `root` in levels.yaml",
             suite.name,
             visible_path(&suite.root)
         );
@@ -221,7 +221,7 @@ impl Search<'_> {
             let missing = || {
                 list.source
                     .span(range.clone())
-                    .problem("this file is listed, but it does not exist")
+                    .problem("this file is listed, but it does not exist; correct the path, or remove the entry")
             };
             self.add(path.clone(), is_missing.then(missing));
         }

@@ -31,7 +31,7 @@ pub fn assignments(source: &Arc<Source>) -> Result<Vec<Assignment<'_>>, Problem>
     {
         Some(name) => Err(source
             .span_of(name)
-            .problem("a `(` or a quote is never closed here")),
+            .problem("a `(` or a quote is never closed here; add the missing `)` or `\"`")),
         None => Ok(assignments),
     }
 }

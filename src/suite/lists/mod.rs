@@ -89,8 +89,11 @@ impl List {
                 let paths = source.lines().map(uncommented);
                 for line in paths.filter(|line| !line.is_empty()) {
                     let (path, args) = split_off_args(line, parent(&source.path));
-                    let args = command::split(args)
-                        .ok_or_else(|| source.span_of(args).problem("a quote is never closed"))?;
+                    let args = command::split(args).ok_or_else(|| {
+                        source
+                            .span_of(args)
+                            .problem("a quote is never closed; add the closing quote")
+                    })?;
                     list.add(path, Group::Enabled, path, args);
                 }
             }

@@ -59,11 +59,11 @@ impl<'a> Variables<'a> {
         while let Some(at) = word.windows(2).position(|two| two == b"$(" || two == b"${") {
             let length = word[at..]
                 .find_byteset(")}")
-                .ok_or("this variable's name is never closed")?;
+                .ok_or("this variable's name is never closed; add the missing `)` or `}`")?;
             let name = &word[at + 2..at + length];
             let unset = || {
                 format!(
-                    "the variable `{}` is not set earlier in this file",
+                    "the variable `{}` is not set earlier in this file; set it above this line, or write out the paths",
                     clipped(name, 0)
                 )
             };
@@ -72,7 +72,9 @@ impl<'a> Variables<'a> {
             self.expanded += value.len();
             if self.expanded > LIST_EXPANSION_BYTES {
                 let limit = ByteSize(LIST_EXPANSION_BYTES as u64);
-                return Err(format!("the variables expand past the limit of {limit}"));
+                return Err(format!(
+                    "the variables expand past the limit of {limit}; write out the paths instead"
+                ));
             }
             text.extend([&word[..at], value].concat());
             word = &word[at + length + 1..];

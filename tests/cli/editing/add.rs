@@ -208,7 +208,12 @@ fn a_refusal_leaves_everything_untouched() {
             "a sibling would hide",
         ),
         ("new.txt", "echo b", "", "no suite's `include`"),
-        ("t/a b.sh", "echo b", "", "cannot take this name"),
+        (
+            "t/a b.sh",
+            "echo b",
+            "",
+            "would read this file's name as something else",
+        ),
     ];
     for (name, text, options, reason) in cases {
         let project = project(TIGHT, "list: Makefile.tests");

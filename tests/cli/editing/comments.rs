@@ -91,7 +91,11 @@ fn a_compiler_that_fails_is_not_blessed() {
         "t.c",
         "// EXPECT: x\n",
     );
-    refuses(&project, "bless --force", "no expectation can make up for");
+    refuses(
+        &project,
+        "bless --force",
+        "bless cannot make the test expect that",
+    );
 }
 
 #[test]
@@ -124,7 +128,7 @@ fn a_message_gets_new_words_only_at_its_own_line() {
         "1: error: new\n3: error: more",
     ] {
         project.write("output", format!("{output}\n2: warning: same\n"));
-        refuses(&project, "bless --force", "stays at its line");
+        refuses(&project, "bless --force", "stays on its line");
     }
     blesses(
         project.write("output", "1: error: new\n2: warning: same\n"),

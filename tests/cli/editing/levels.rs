@@ -55,7 +55,7 @@ fn tests_move_with_their_siblings_and_list_entries() {
         .exits(0)
         .says("and has outgrown level 0: to level 2")
         .says("and could leave level 1: to level 0")
-        .says("--apply moves 2 tests");
+        .says("add --apply to move 2 tests");
     project
         .regress("levels --times times.jsonl --apply")
         .exits(0);

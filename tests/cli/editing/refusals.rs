@@ -77,7 +77,11 @@ fn a_file_that_changed_meanwhile_keeps_that_change() {
     eventually("it asks", || project.read(".log").contains("[y]es"));
     project.write("t.sh", "# EXPECT: mine\necho a\n");
     assert_eq!(running.answer("y\n"), Some(1));
-    assert!(project.read(".log").contains("t.sh has changed meanwhile"));
+    assert!(
+        project
+            .read(".log")
+            .contains("t.sh changed while regress was working on it")
+    );
     assert_eq!(project.read("t.sh"), "# EXPECT: mine\necho a\n");
 }
 

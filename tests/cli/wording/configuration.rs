@@ -89,7 +89,7 @@ fn a_suite_is_incomplete_or_at_odds_with_itself() {
     "#);
     assert_snapshot!(refusal("suites: { s: { preset: lit, root: absent } }"), @"
     [stderr]
-    error: suite `s`: its `root`, [PROJECT]/absent, is no folder
+    error: suite `s`: its `root`, [PROJECT]/absent, is not a folder; correct `root` in levels.yaml
     [exit 2]
     ");
     assert_snapshot!(refusal("suites: { s: { preset: lit, golden: a } }"), @"
