@@ -8,8 +8,9 @@ use super::settings::Tester;
 use super::test_file::TestFile;
 use crate::keys::{Build, Condition};
 
-/// The conditions that hold or fail for the whole test. `expected` is the output that it expects.
-pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
+/// The conditions that hold or fail for the whole test. `expected` gives the output that it expects,
+/// which may mean reading a long golden file.
+pub fn applies<'e>(tester: &Tester, test: &TestFile, expected: impl Fn() -> &'e [u8]) -> bool {
     holds(tester, |condition| {
         [
             condition
@@ -17,10 +18,10 @@ pub fn applies(tester: &Tester, test: &TestFile, expected: &[u8]) -> bool {
                 .as_ref()
                 .map(|globs| globs.is_match(test.relative)),
             any(&condition.says, |word| {
-                expected.fields().any(|field| field == word.as_bytes())
+                expected().fields().any(|field| field == word.as_bytes())
             }),
             any(&condition.expects, |whole| {
-                expected.trim_ascii() == whole.trim().as_bytes()
+                expected().trim_ascii() == whole.trim().as_bytes()
             }),
             any(&condition.contains, |text| {
                 test.source.text.contains_str(text)

@@ -63,7 +63,7 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
 
     let mut prefixes = CheckPrefixes::default();
     for tester in settings.testers.iter().filter(|tester| {
-        tester.chosen && applies(tester, test, b"") && suits_args(tester, test, &[])
+        tester.chosen && applies(tester, test, || b"") && suits_args(tester, test, &[])
     }) {
         let mut builder = RunBuilder::new(test, tester, plan.runs.len(), &[]);
         builder.output_folder = exec_folder.as_ref().map(|folder| folder.join("Output"));

@@ -50,11 +50,9 @@ pub fn fill(style: Style, test: &TestFile, plan: &mut Plan) -> Result<(), Proble
     for tester in settings.testers.iter().filter(is_wanted) {
         let builder = RunBuilder::new(test, tester, 0, &[]);
         let expected = streams.expected(&builder)?;
-        if applies(
-            tester,
-            test,
-            expected[0].as_ref().map_or(b"", |(text, _)| text.text()),
-        ) {
+        if applies(tester, test, || {
+            expected[0].as_ref().map_or(b"", |(text, _)| text.text())
+        }) {
             testers.push((tester, expected, super::companions::args(&builder)?));
         }
     }

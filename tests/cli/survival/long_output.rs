@@ -98,10 +98,9 @@ fn a_late_difference_is_shown_at_its_line() {
 
 #[test]
 fn a_skip_and_a_crash_are_found_in_the_middle() {
-    let project = project("skip-when: [{ output: 'not supported' }]");
-    let around = |line: &str| {
-        format!("# EXIT: 1\n# SCRUBBER: sed d\nseq 300000; echo '{line}'; seq 300000; exit 1")
-    };
+    let project = project("exit: 1, skip-when: [{ output: 'not supported' }]");
+    let around =
+        |line: &str| format!("# SCRUBBER: sed d\nseq 300000; echo '{line}'; seq 300000; exit 1");
     project.write("skips.sh", around("this is not supported"));
     project.write(
         "crashes.sh",
@@ -111,7 +110,7 @@ fn a_skip_and_a_crash_are_found_in_the_middle() {
     project.write("plain.sh.out", "");
     let dots = "head -c 3000000 /dev/zero | tr '\\0' .";
     let late = format!(
-        "# EXIT: 1\n# SCRUBBER: sed d\n{dots}; printf 'a.c: internal compiler error: '; {dots}; exit 1"
+        "# SCRUBBER: sed d\n{dots}; printf 'a.c: internal compiler error: '; {dots}; exit 1"
     );
     project.write("one-line.sh", late);
     project
