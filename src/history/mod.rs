@@ -70,7 +70,9 @@ impl History {
                     creation.pragma_update(None, "user_version", SCHEMA_VERSION)?;
                     Ok(creation.commit()?)
                 }
-                newer => bail!("it has schema version {newer}, from a later regress"),
+                newer => bail!(
+                    "it has schema version {newer}, from a later regress; upgrade regress, or delete {FILE_NAME}"
+                ),
             }
         };
         prepare().map_err(|error| set_aside_if_damaged(&file, error))?;
@@ -112,13 +114,17 @@ impl History {
         read().map_err(|error| set_aside_if_damaged(&self.file, error))
     }
 
-    /// A test that has moved keeps what is known of it.
-    pub fn rename(&self, suite: &str, from: &str, to: &str) -> Result<()> {
-        self.connection.execute(
-            "UPDATE OR REPLACE latest SET test = ? WHERE suite = ? AND test = ?",
-            (to, suite, from),
-        )?;
-        Ok(())
+    /// A test that has moved keeps what is known of it. Each move is a suite, the old name and the new.
+    pub fn rename<'a>(
+        &self,
+        moves: impl Iterator<Item = (&'a str, &'a str, &'a str)>,
+    ) -> Result<()> {
+        let writing = self.connection.unchecked_transaction()?;
+        let update = "UPDATE OR REPLACE latest SET test = ?3 WHERE suite = ?1 AND test = ?2";
+        for each in moves {
+            writing.prepare_cached(update)?.execute(each)?;
+        }
+        Ok(writing.commit()?)
     }
 
     /// Newest first.
@@ -193,7 +199,9 @@ fn set_aside_if_damaged(file: &Path, error: anyhow::Error) -> anyhow::Error {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
     );
     match is_damaged && fs::rename(file, file.with_extension("damaged")).is_ok() {
-        true => anyhow!("it is damaged, and was renamed to history.damaged"),
+        true => anyhow!(
+            "it is damaged, and was renamed to history.damaged; the next run starts a new one"
+        ),
         false => error,
     }
 }

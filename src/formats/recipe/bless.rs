@@ -17,8 +17,8 @@ use crate::formats::blessing::Blessing;
 use crate::formats::crashes::{refuse_crash_sign, refuse_new_crash};
 use crate::formats::opposites::{answers, refuse_lost_answer, refuse_swap};
 use crate::formats::refusal::Refusal;
-use crate::plan::{ExpectedText, Golden, Run, Step, Stream, Whitespace, trimmed};
-use crate::run::{Folders, mismatch};
+use crate::plan::{ExpectedText, Run, Step, Stream, Whitespace, trimmed};
+use crate::run::{Folders, holds};
 use crate::text::{Edit, Snapshot, with_lf};
 use crate::verdict::{Observed, Verdict};
 
@@ -37,7 +37,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             && !result.failures.is_empty()
         {
             let reason = format!(
-                "the tester `{}` fails, and no directive speaks for it; if the test is right, give it a DISABLE-TESTER line",
+                "the tester `{}` fails, and it has no expected output to update; if the test is right, give it a DISABLE-TESTER line",
                 run.tester
             );
             return Err(Refusal::because_of(reason, result.failures.first()));
@@ -49,7 +49,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             // A compiler that a tag speaks for, or a command of which nothing is expected but success.
             if step.texts().next().is_none() && !step.exit.rule.accepts(observed.exit) {
                 let reason = format!(
-                    "a command {}, which no expectation can make up for",
+                    "a command {}, and bless cannot make the test expect that; fix the program, or edit the test by hand",
                     observed.exit
                 );
                 return Err(because(reason.into()));
@@ -65,7 +65,7 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
             for text in step.texts() {
                 // What still holds stays as it was written.
                 let printed = observed.stream(text.stream);
-                let output = mismatch(run, text, printed).map(|_| folders.replace_in(printed));
+                let output = (!holds(run, text, printed)).then(|| folders.replace_in(printed));
                 match &*text.expected {
                     ExpectedText::Lines { text: old, .. } => {
                         let new = output.map(|it| match text.whitespace {
@@ -74,12 +74,12 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                         });
                         did.streams[text.stream as usize] = Some(new.unwrap_or(old.clone()))
                     }
-                    ExpectedText::Golden(Golden { source, .. }) => {
-                        let first = goldens.entry(&source.path).or_insert(output.clone());
+                    ExpectedText::Golden(golden) => {
+                        let first = goldens.entry(&golden.path).or_insert(output.clone());
                         if first.as_deref().map(with_lf) != output.as_deref().map(with_lf) {
-                            let name = &source.name;
+                            let name = &golden.name;
                             return Err(
-                                format!("its runs disagree with each other about {name}").into()
+                                format!("its runs disagree with each other about {name}; make them print the same, or give each tester its own golden file").into()
                             );
                         }
                     }
@@ -91,7 +91,9 @@ pub fn edits(style: Style, blessing: &Blessing, verdict: &Verdict) -> Result<Vec
                 Some((other, _, others)) if *others != did => {
                     let [one, two] = [other, run]
                         .map(|run| format!("{} {}", run.tester, run.args).trim().to_owned());
-                    let reason = format!("its runs disagree with each other: `{one}` and `{two}`");
+                    let reason = format!(
+                        "its runs disagree with each other: `{one}` and `{two}`; make them print the same, or split the test"
+                    );
                     return Err(Refusal::because_of(reason, result.failures.first()));
                 }
                 Some(_) => {}
@@ -131,7 +133,7 @@ fn refuse_bug(blessing: &Blessing, run: &Run, step: &Step, did: &Observed) -> Re
     for text in step.texts() {
         let (expected, output) = (text.expected.text(), did.stream(text.stream));
         refuse_new_crash(&run.options, expected, output)?;
-        if text.stream != Stream::Stdout || mismatch(run, text, output).is_none() {
+        if text.stream != Stream::Stdout || holds(run, text, output) {
             continue;
         }
         refuse_swap(expected, output, opposites)?;
