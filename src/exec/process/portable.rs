@@ -5,7 +5,8 @@ use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Command, Output};
+use std::sync::Once;
 
 use bstr::ByteSlice;
 use rustix::process::Pid;
@@ -74,18 +75,34 @@ pub fn resident_bytes_of_tree(leader: Pid) -> u64 {
     let listing = Command::new("ps")
         .args(["-A", "-o", "pgid=", "-o", "rss="])
         .output();
-    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let Some(Output {
+        stdout: listing, ..
+    }) = listing.ok().filter(|it| it.status.success())
+    else {
+        static TOLD: Once = Once::new();
+        TOLD.call_once(|| {
+            eprintln!("cannot stop a test at its `memory` limit, because `ps` failed; install ps")
+        });
+        return 0;
+    };
     let group = leader.as_raw_pid().to_string();
     let kibibytes = listing.lines().filter_map(|line| {
         let mut fields = line.to_str().ok()?.split_whitespace();
-        fields
+        let size = fields
             .next()
             .filter(|&field| field == group)
-            .and(fields.next())?
-            .parse::<u64>()
-            .ok()
+            .and(fields.next());
+        kibibytes_in(size?)
     });
-    kibibytes.sum::<u64>() * 1024
+    (kibibytes.sum::<f64>() * 1024.0) as u64
+}
+
+/// BusyBox's `ps` shortens a size to four characters, such as `12m` or `1.5g`.
+fn kibibytes_in(size: &str) -> Option<f64> {
+    let scaled = |(suffix, power)| Some((size.strip_suffix(suffix)?, power));
+    let with_suffix = [('m', 1), ('g', 2), ('t', 3)].into_iter().find_map(scaled);
+    let (number, power) = with_suffix.unwrap_or((size, 0));
+    Some(number.parse::<f64>().ok()? * 1024f64.powi(power))
 }
 
 #[derive(Default)]
@@ -102,7 +119,7 @@ pub fn fork_obstacle(
     _: &[std::ffi::CString],
     _: &[String],
 ) -> Option<&'static str> {
-    Some("this system has no fork server")
+    Some("the fork server needs Linux with glibc")
 }
 
 pub enum Forked {}
