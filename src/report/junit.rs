@@ -13,20 +13,69 @@ use crate::report::failure::plain_failures;
 use crate::report::wording::{headline, no_result};
 use crate::text::visible;
 
-/// GitLab refuses a file of 30 MB, so past this many bytes a failure keeps only its message.
+/// GitLab refuses a file of 30 MB.
+const MOST_BYTES: usize = 25_000_000;
+/// Past this much text in all, a failure keeps only its message. It bounds our memory too.
 const DETAIL_BUDGET: usize = 8 << 20;
+const MORE: &str = "(more in the JSON report)";
 
 pub struct Junit {
     out: Box<dyn Write>,
-    suites: BTreeMap<String, Vec<TestCase>>,
+    /// In the order in which the tests ended.
+    entries: Vec<Entry>,
     detail_bytes: usize,
+}
+
+struct Entry {
+    suite: String,
+    /// As if the test had passed.
+    case: TestCase,
+    status: Status,
+    is_bad: bool,
+    /// The message and the details, unless it passed or there is no room for them.
+    words: Option<(String, String)>,
+}
+
+impl Entry {
+    fn test_case(&self) -> TestCase {
+        let mut case = self.case.clone();
+        let (message, details) = match &self.words {
+            _ if self.status == Status::Pass => return case,
+            Some((message, details)) => (&**message, &**details),
+            None => (self.status.name(), MORE),
+        };
+        let kind = match self.status {
+            Status::Error => NonSuccessKind::Error,
+            _ => NonSuccessKind::Failure,
+        };
+        if self.status == Status::Flaky && !self.is_bad {
+            let mut attempt = TestRerun::new(kind);
+            attempt
+                .set_type("flaky")
+                .set_message(message)
+                .set_stack_trace(details);
+            case.status.add_rerun(attempt);
+            // For the readers that do not know `flakyFailure`.
+            case.set_system_out(details);
+            return case;
+        }
+        case.status = match self.is_bad {
+            true => TestCaseStatus::non_success(kind),
+            false => TestCaseStatus::skipped(),
+        };
+        case.status
+            .set_type(self.status.name())
+            .set_message(message)
+            .set_description(details);
+        case
+    }
 }
 
 impl Junit {
     pub fn new(out: Box<dyn Write>) -> Junit {
         Junit {
             out,
-            suites: BTreeMap::new(),
+            entries: Vec::new(),
             detail_bytes: 0,
         }
     }
@@ -41,40 +90,15 @@ impl Junit {
         if let Some(title) = &outcome.title {
             case.add_property(("title", &*visible(title)));
         }
-        if outcome.status != Status::Pass {
-            self.explain(outcome, &mut case);
-        }
-        self.suites
-            .entry(suite.into_owned())
-            .or_default()
-            .push(case);
-    }
-
-    fn explain(&mut self, outcome: &Outcome, case: &mut TestCase) {
-        let (message, details) = (headline(outcome), self.details(outcome));
-        let kind = match outcome.status {
-            Status::Error => NonSuccessKind::Error,
-            _ => NonSuccessKind::Failure,
-        };
-        if outcome.status == Status::Flaky && !outcome.is_bad() {
-            let mut attempt = TestRerun::new(kind);
-            attempt
-                .set_type("flaky")
-                .set_message(message)
-                .set_stack_trace(&details);
-            case.status.add_rerun(attempt);
-            // For the readers that do not know `flakyFailure`.
-            case.set_system_out(details);
-            return;
-        }
-        case.status = match outcome.is_bad() {
-            true => TestCaseStatus::non_success(kind),
-            false => TestCaseStatus::skipped(),
-        };
-        case.status
-            .set_type(outcome.status.name())
-            .set_message(message)
-            .set_description(details);
+        let words =
+            (outcome.status != Status::Pass).then(|| (headline(outcome), self.details(outcome)));
+        self.entries.push(Entry {
+            suite: suite.into_owned(),
+            case,
+            status: outcome.status,
+            is_bad: outcome.is_bad(),
+            words,
+        });
     }
 
     /// GitLab shows the text of a failure and not its `message`, so the text must stand alone.
@@ -88,7 +112,7 @@ impl Junit {
         if failures.is_empty() || outcome.status == Status::Xfail {
             text += &headline(outcome);
         } else if self.detail_bytes + failures.len() > DETAIL_BUDGET {
-            text += &format!("{}\n(more in the JSON report)", headline(outcome));
+            text += &format!("{}\n{MORE}", headline(outcome));
         } else {
             self.detail_bytes += failures.len();
             text += &failures;
@@ -98,9 +122,35 @@ impl Junit {
     }
 
     fn write(&mut self, summary: &Summary) -> io::Result<()> {
+        // Escaping can make a text six times as long, so only the XML itself tells its size.
+        let mut xml = self.xml(summary)?;
+        while xml.len() > MOST_BYTES && self.shorten() {
+            xml = self.xml(summary)?;
+        }
+        // Written in a second step, because the serializer would hide why a write failed.
+        self.out.write_all(xml.as_bytes())?;
+        self.out.flush()
+    }
+
+    /// Drops the words of half the tests that have some, keeping those of the first failures.
+    /// Says whether there were any.
+    fn shorten(&mut self) -> bool {
+        let explained = self.entries.iter_mut().filter(|it| it.words.is_some());
+        let explained = explained.sorted_by_key(|entry| !entry.is_bad);
+        let count = explained.len();
+        (explained.skip(count / 2)).for_each(|entry| entry.words = None);
+        count > 0
+    }
+
+    fn xml(&self, summary: &Summary) -> io::Result<String> {
+        let mut suites = BTreeMap::<_, Vec<_>>::new();
+        for entry in &self.entries {
+            let cases = suites.entry(&*entry.suite).or_default();
+            cases.push(entry.test_case());
+        }
         let mut report = quick_junit::Report::new("regress");
         report.set_time(duration(summary.seconds));
-        for (name, mut cases) in std::mem::take(&mut self.suites) {
+        for (name, mut cases) in suites {
             cases.sort_by(|a, b| a.name.cmp(&b.name));
             let times = cases.iter().filter_map(|case| case.time);
             let mut suite = TestSuite::new(name);
@@ -111,10 +161,7 @@ impl Junit {
         if summary.not_run > 0 {
             report.add_test_suite(incomplete_suite(summary));
         }
-        // Written in a second step, because the serializer would hide why a write failed.
-        let xml = report.to_string().map_err(io::Error::other)?;
-        self.out.write_all(xml.as_bytes())?;
-        self.out.flush()
+        report.to_string().map_err(io::Error::other)
     }
 }
 

@@ -80,6 +80,20 @@ fn junit_names_a_test_by_its_path_and_keeps_its_title() {
 }
 
 #[test]
+fn junit_stays_under_gitlabs_limit_after_escaping() {
+    let quotes = format!("{}\n", "\"".repeat(100)).repeat(20);
+    let sections = json!({ "sections": [section("output", &quotes)] });
+    let failure = with(failure("differs"), sections);
+    let test = |number| failing(&format!("t{number:04}"), failure.clone());
+    let xml = report("junit", &(0..4000).map(test).collect::<Vec<_>>());
+    assert!(xml.len() < 30_000_000, "{} bytes", xml.len());
+    assert_eq!(xml.matches("<failure ").count(), 4000);
+    let (first, last) = xml.split_once(r#"name="t3999""#).unwrap();
+    assert_has(first, "&quot;&quot;");
+    assert_has(last, "(more in the JSON report)");
+}
+
+#[test]
 fn a_flaky_test_fails_only_without_retries() {
     let flaky = |retries_allowed| [flaky("a", retries_allowed)];
     assert_has(
