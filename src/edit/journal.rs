@@ -3,7 +3,7 @@
 //! Each change is logged before it is made, and deleting the log is what keeps it. So a log whose
 //! command has gone lists exactly what must be taken back.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -17,19 +17,20 @@ use itertools::Itertools;
 
 use super::atomic::remove_drafts;
 use super::change::Change;
-use crate::exec::Workspace;
+use crate::exec::{Busy, Lock, Workspace};
 use crate::formats::Refusal;
 use crate::paths::{parent, real};
 use crate::suite::Config;
 use crate::text::visible_path;
 
 const FOLDER: &str = "journal";
+const CLAIMS: &str = ".regress-lock";
 
 /// While it exists, no other command edits the project.
 pub struct Journal {
     folder: PathBuf,
     logs_made: AtomicU64,
-    _locks: Vec<File>,
+    _locks: Vec<Lock>,
 }
 
 /// Changes that are kept or taken back together.
@@ -50,9 +51,7 @@ impl Journal {
         let with_lists = with_lists.filter(|it| it.list.is_some() || !it.find_list.is_empty());
         let folders = with_lists.map(|suite| &suite.root).chain([&config.home]);
         let folders = folders.filter(|it| it.is_dir()).map(|it| real(it));
-        let lock = |folder: PathBuf| {
-            wait_for_lock(&folder).with_context(|| format!("cannot lock {}", visible_path(&folder)))
-        };
+        let lock = |folder: PathBuf| wait_for_lock(&folder);
         let journal = Journal {
             folder: workspace.state.join(FOLDER),
             logs_made: AtomicU64::new(0),
@@ -77,7 +76,9 @@ impl Journal {
         };
         let mut result = work(&log);
         if result.is_ok() && log.is_broken.load(Relaxed) {
-            result = Err("the edit of another test could not be taken back".into());
+            result = Err(
+                "an edit of another test could not be taken back; run this command again".into(),
+            );
         }
         let ended = match &result {
             _ if !log.path.exists() => Ok(()),
@@ -114,7 +115,7 @@ pub fn recover(config: &Config) -> Result<()> {
         let is_ours = |metadata: fs::Metadata| metadata.is_dir() && metadata.uid() == user;
         if folder.symlink_metadata().is_ok_and(is_ours)
             && !logs_in(&folder).is_empty()
-            && let Some(_lock) = lock_unless_in_use(home)?
+            && let Ok(_lock) = lock_unless_in_use(home)?
         {
             take_back_all(config, home, &folder)?;
         }
@@ -123,30 +124,48 @@ pub fn recover(config: &Config) -> Result<()> {
 }
 
 /// Locking the folder itself needs no file, and also keeps out other users, whose state lies elsewhere.
-fn wait_for_lock(folder: &Path) -> io::Result<File> {
-    if let Some(lock) = lock_unless_in_use(folder)? {
-        return Ok(lock);
+fn wait_for_lock(folder: &Path) -> Result<Lock> {
+    let mut has_told = false;
+    loop {
+        let Busy { foreign_claim } = match lock_unless_in_use(folder)? {
+            Ok(lock) => return Ok(lock),
+            Err(busy) => busy,
+        };
+        if !std::mem::replace(&mut has_told, true) {
+            let advice = foreign_claim.map(|claim| {
+                let claim = visible_path(&claim);
+                format!(" from another machine; if that command has ended, delete {claim}")
+            });
+            _ = writeln!(
+                io::stderr(),
+                "waiting for another regress command that is editing {}{}",
+                visible_path(folder),
+                advice.unwrap_or_default()
+            );
+        }
     }
-    _ = writeln!(
-        io::stderr(),
-        "waiting for another regress command that is editing {}",
-        visible_path(folder)
-    );
-    let lock = File::open(folder)?;
-    lock.lock().map(|()| lock)
 }
 
 /// A process that has just been killed holds its lock for a moment longer.
-fn lock_unless_in_use(folder: &Path) -> io::Result<Option<File>> {
-    let lock = File::open(folder)?;
+fn lock_unless_in_use(folder: &Path) -> Result<Result<Lock, Busy>> {
+    let try_once = || {
+        let lock = File::open(folder).and_then(|it| Lock::try_take(it, &folder.join(CLAIMS)));
+        lock.with_context(|| {
+            format!(
+                "cannot lock {} against other edits; check that you may read and write it",
+                visible_path(folder)
+            )
+        })
+    };
+    // Two processes that pause equally long could keep stepping back for each other.
+    let pause = Duration::from_millis(10 + u64::from(std::process::id() % 7));
     for _ in 0..20 {
-        match lock.try_lock() {
-            Ok(()) => return Ok(Some(lock)),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
-            Err(TryLockError::Error(error)) => return Err(error),
+        if let Ok(lock) = try_once()? {
+            return Ok(Ok(lock));
         }
+        std::thread::sleep(pause);
     }
-    Ok(None)
+    try_once()
 }
 
 /// Oldest first.
@@ -162,8 +181,10 @@ fn take_back_all(config: &Config, home: &Path, folder: &Path) -> Result<()> {
         for folder in written.map(|path| parent(&path).to_owned()).unique() {
             remove_drafts(&folder);
         }
-        take_back(config, home, log)
-            .context("an earlier command left an edit unfinished, and it cannot be taken back")?;
+        take_back(config, home, log).context(
+            "cannot take back an edit that an earlier command left unfinished; \
+ make the file writable, and run this command again",
+        )?;
     }
     Ok(())
 }

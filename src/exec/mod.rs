@@ -2,11 +2,13 @@
 
 mod environment;
 pub mod interrupt;
+mod lock;
 mod process;
 mod shell;
 mod workspace;
 
 pub use environment::{Environment, is_executable};
+pub use lock::{Busy, Lock, lacks_locks};
 pub use process::{
     Captured, Exit, Forking, Guardian, Halt, Launcher, Limits, Usage, affordable_jobs,
     fork_obstacle, pause, with_libraries,

@@ -7,9 +7,10 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
+use crate::exec::Lock;
 use crate::exec::builtins::PROGRAMS;
 use crate::exec::process::has_orphans;
 use crate::text::visible_path;
@@ -20,11 +21,13 @@ const SCRATCH_MODE: u32 = 0o700;
 pub struct Workspace {
     /// Holds the history.
     pub state: PathBuf,
+    /// Why the state is in the temporary folder, if it is.
+    pub why_temporary: Option<String>,
     /// This pass's own folder. Passes that run at once each lock one.
     slot: PathBuf,
     /// Scratch folders that their runs left empty. Renaming one costs a fraction of making one.
     spares: Mutex<Vec<PathBuf>>,
-    _lock: Option<File>,
+    _lock: Option<Lock>,
 }
 
 impl Workspace {
@@ -37,6 +40,7 @@ impl Workspace {
         Workspace {
             slot: state.join("scratch/0"),
             state,
+            why_temporary: None,
             spares: Mutex::default(),
             _lock: None,
         }
@@ -47,17 +51,29 @@ impl Workspace {
     /// other shards' failures are still of use.
     pub fn open(home: &Path, shard: Option<usize>) -> Result<Workspace> {
         let [beside, temporary] = state_folders(home);
-        Workspace::open_in(&beside, shard)
-            .or_else(|_| Workspace::open_in(&temporary, shard))
-            .with_context(|| {
-                let (beside, temporary) = (visible_path(&beside), visible_path(&temporary));
-                format!("cannot make scratch folders in {beside} or in {temporary}; set TMPDIR to a writable folder")
-            })
+        let open = |state: &Path| {
+            Workspace::open_in(state, shard)
+                .map_err(|error| format!("{} cannot be used: {error}", visible_path(state)))
+        };
+        let first_cause = match open(&beside) {
+            Ok(workspace) => return Ok(workspace),
+            Err(cause) => cause,
+        };
+        match open(&temporary) {
+            Ok(mut workspace) => {
+                workspace.why_temporary = Some(first_cause);
+                Ok(workspace)
+            }
+            Err(second_cause) => bail!(
+                "cannot make scratch folders; set TMPDIR to a folder that you can write to\n  \
+                 {first_cause}\n  {second_cause}"
+            ),
+        }
     }
 
     fn open_in(state: &Path, shard: Option<usize>) -> io::Result<Workspace> {
         if !can_be_on_path(state) {
-            return Err(io::ErrorKind::InvalidFilename.into());
+            return Err(io::Error::other("its path contains a `:`"));
         }
         let scratch = state.join("scratch");
         own_folder(state)?;
@@ -72,8 +88,10 @@ impl Workspace {
                 take_and_clear(&slot)?;
             }
         }
-        for number in shard.unwrap_or(0).. {
+        let mut number = shard.unwrap_or(0);
+        loop {
             let slot = scratch.join(number.to_string());
+            number += 1;
             // What cannot be removed must not turn up in a test's scratch folder.
             let Some(lock) = take_and_clear(&slot)?.filter(|_| !slot.exists()) else {
                 continue;
@@ -81,6 +99,7 @@ impl Workspace {
             own_folder(&slot)?;
             let workspace = Workspace {
                 state: state.to_owned(),
+                why_temporary: None,
                 slot,
                 spares: Mutex::default(),
                 _lock: Some(lock),
@@ -92,7 +111,6 @@ impl Workspace {
                 .try_for_each(|name| symlink(&program, workspace.builtins().join(name)))?;
             return Ok(workspace);
         }
-        Err(io::Error::other("every slot is taken"))
     }
 
     /// The folder that holds the built-in commands as programs.
@@ -166,7 +184,13 @@ fn own_folder(folder: &Path) -> io::Result<()> {
     if is_ours(folder) {
         return Ok(());
     }
-    made.and(Err(io::Error::other("it belongs to somebody else")))
+    match made {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Err(io::Error::other(format!(
+            "{} is a link, a file, or another user's folder",
+            visible_path(folder)
+        ))),
+    }
 }
 
 /// Opens or makes a file, and follows no link that a checkout may have put in its place.
@@ -180,16 +204,10 @@ fn open_own_file(path: &Path) -> io::Result<File> {
 }
 
 /// The slot's lock. `None` when another pass is using it.
-fn take_and_clear(slot: &Path) -> io::Result<Option<File>> {
-    let lock = open_own_file(&slot.with_extension("lock"))?;
-    match lock.try_lock() {
-        Ok(()) => {
-            remove_tree(slot);
-            Ok(Some(lock))
-        }
-        Err(fs::TryLockError::WouldBlock) => Ok(None),
-        Err(fs::TryLockError::Error(error)) => Err(error),
-    }
+fn take_and_clear(slot: &Path) -> io::Result<Option<Lock>> {
+    let path = slot.with_extension("lock");
+    let lock = Lock::try_take(open_own_file(&path)?, &path)?;
+    Ok(lock.ok().inspect(|_| remove_tree(slot)))
 }
 
 /// A link would let a checkout point our clearing at any folder.

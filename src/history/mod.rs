@@ -55,7 +55,10 @@ pub struct PastInvocation {
 impl History {
     pub fn open(state: &Path) -> Result<History> {
         let file = state.join(FILE_NAME);
-        let mut connection = Connection::open(&file)?;
+        // Where the file system has no locks, SQLite can lock by making a folder.
+        let lacks_locks = crate::exec::lacks_locks(&state.join(".gitignore"));
+        let vfs = if lacks_locks { "unix-dotfile" } else { "unix" };
+        let mut connection = Connection::open_with_flags_and_vfs(&file, Default::default(), vfs)?;
         connection.busy_timeout(Duration::from_secs(3))?;
         let mut prepare = || -> Result<()> {
             // The journal is enough for a killed process. After a power cut we start afresh.

@@ -7,6 +7,8 @@ mod fork_refusals;
 mod forking;
 mod interrupts;
 #[cfg(linux_glibc)]
+mod lacking;
+#[cfg(linux_glibc)]
 mod leftovers;
 mod limits;
 mod programs;
