@@ -20,8 +20,8 @@ mod yaml;
 
 pub use config::{Config, Options};
 pub use discover::{
-    Found, Shard, Test, Wanted, discover, is_included, is_test, level_of_folder, list_of,
-    visible_files,
+    Found, Shard, Test, Wanted, discover, folder_filter, is_included, is_test, level_of_folder,
+    list_of, visible_files,
 };
 pub use document::{Document, SuiteSection};
 pub use effects::{Purpose, check_effects, idle_keys};

@@ -15,7 +15,7 @@ pub use search::list_of;
 pub use selection::{Found, Wanted};
 pub use shard::Shard;
 pub use test::{Test, level_of_folder};
-pub use walk::{is_included, visible_files};
+pub use walk::{folder_filter, is_included, visible_files};
 
 use crate::paths::shortened;
 use crate::suite::Config;

@@ -62,7 +62,7 @@ pub fn files(suite: &Suite, folder: &Path) -> Vec<(PathBuf, Option<String>)> {
 }
 
 /// Tells the folders that can hold a test, so that a build tree beside the tests costs nothing.
-fn folder_filter(suite: &Suite) -> impl Fn(&Path) -> bool {
+pub fn folder_filter(suite: &Suite) -> impl Fn(&Path) -> bool {
     let whole = suite.scope(None);
     let overridden = suite
         .overrides()

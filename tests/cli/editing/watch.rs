@@ -49,6 +49,16 @@ fn a_change_starts_a_pass_with_the_changed_and_the_failed_first() {
         )
         .unwrap();
     });
+    pass_after(&project, "later.sh", || {
+        _ = project.write("t/new/later.sh", PASSES)
+    });
+    pass_after(&project, "a.sh", || {
+        fs::remove_dir_all(project.path("t/new")).unwrap();
+        fs::create_dir_all(project.path("t/new/empty")).unwrap();
+    });
+    pass_after(&project, "again.sh", || {
+        _ = project.write("t/new/empty/again.sh", PASSES)
+    });
 
     fs::remove_dir_all(project.path("build")).unwrap();
     eventually("it misses the binary", || {

@@ -1,4 +1,4 @@
-//! A terminal and a full disk, as the programs of util-linux provide them.
+//! A terminal, a full disk and a limit on watches, as the programs of util-linux provide them.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::fixture::{
     Background, WAYS, all_end, noted_pids, project, stubborn_project, through_bash,
 };
-use crate::support::{Ran, eventually, results_in};
+use crate::support::{Project, Ran, eventually, results_in};
 
 /// `script` gives `regress` a terminal, and types what we write.
 pub fn tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was() {
@@ -59,5 +59,38 @@ pub fn a_full_disk_passes_no_test_that_it_kept_from_being_judged() {
         assert_eq!(ran.result("large.test")["status"], "error");
         let ran = on_full_disk(&(full("disk") + &full(".regress")), way);
         ran.exits(2).says("No space left").says("TMPDIR");
+    }
+}
+
+pub fn watching_leaves_out_the_build_tree_and_outlives_the_limit_on_watches() {
+    let limits = [
+        ("watches", 5, false),
+        ("watches", 2, true),
+        ("instances", 0, true),
+    ];
+    for (limit, most, polls) in limits {
+        let project =
+            Project::new("suites: { s: { format: directives, include: 't/**/*.sh', binary: sh } }");
+        for folder in 0..20 {
+            project.write(format!("build/{folder}/a.o"), "");
+            project.write(format!("t/.cache/{folder}/a"), "");
+        }
+        project.write("t/in/a.sh", "# EXIT: 0\n").write("log", "");
+        // These limits belong to the new user namespace, and not to the machine.
+        let limited = format!("echo {most} >/proc/sys/user/max_inotify_{limit} && exec \"$@\"");
+        let script = format!(r#"exec unshare -r sh -c '{limited}' sh "$@" >>log 2>&1"#);
+        let _watching = Background(through_bash(&project, &script, "--watch").spawn().unwrap());
+        let says = |text| {
+            eventually(text, || {
+                let log = project.read("log");
+                log.contains(text) && log.ends_with("ends it\n")
+            })
+        };
+        says("1 pass");
+        project.write("t/in/a.sh", "# EXIT: 1\n");
+        says("1 fail");
+        project.write("t/new/b.sh", "# EXIT: 1\n");
+        says("2 fail");
+        assert_eq!(project.read("log").contains("once a second"), polls);
     }
 }

@@ -89,6 +89,8 @@ fn main() -> ExitCode {
     trials.extend(trials![
         linux::a_full_disk_passes_no_test_that_it_kept_from_being_judged:
             &[Program("unshare"), Need::PrivateMounts],
+        linux::watching_leaves_out_the_build_tree_and_outlives_the_limit_on_watches:
+            &[Program("unshare"), Need::PrivateMounts],
         linux::tests_cannot_reach_the_terminal_and_ctrl_c_leaves_it_as_it_was: &[Program("script")],
     ]);
     trials.extend(manual::trials());

@@ -1,44 +1,38 @@
 //! `--watch`: a new pass whenever a test, the configuration or the binary changes.
 
+mod folders;
+
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use folders::{Folders, test_folders};
 use itertools::Itertools;
-use notify::{Event, RecursiveMode, Watcher};
 
 use super::resume::has_changed;
 use super::{Request, run};
 use crate::exec::interrupt::Interrupted;
 use crate::exec::{Workspace, with_libraries};
-use crate::paths::shortened;
-use crate::suite::{
-    Config, Planner, Test, Wanted, discover, inputs_of, is_test, list_of, visible_files,
-};
+use crate::paths::{parent, shortened};
+use crate::suite::{Config, Planner, Test, Wanted, discover, inputs_of, is_test, list_of};
 use crate::text::{visible, visible_path};
 
 /// A save or a link step is several changes; the pass starts when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(150);
+const CANNOT_WATCH: &str = "cannot watch the tests for changes; run regress without --watch";
 
 pub fn watch(request: &Request) -> Result<u8> {
-    let (sender, events) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
+    let mut folders = Folders::new().context(CANNOT_WATCH)?;
     let (mut request, mut programs) = (request.clone(), BTreeSet::new());
     let (mut config, mut wanted) = request.target.load()?;
     let mut written_by_tests = HashSet::new();
     loop {
-        for root in config
-            .suites
-            .iter()
-            .map(|suite| &suite.root)
-            .filter(|it| it.is_dir())
-        {
-            let watching = watcher.watch(root, RecursiveMode::Recursive);
-            watching.with_context(|| format!("cannot watch {}", visible_path(root)))?;
+        for suite in &config.suites {
+            let watching = folders.add(test_folders(&config, &suite.root));
+            watching.context(CANNOT_WATCH)?;
         }
         let is_first = request.changed.is_empty();
         // The clock that stamps files lags behind ours.
@@ -55,7 +49,7 @@ pub fn watch(request: &Request) -> Result<u8> {
         // What a test builds in its scratch folder is no program under test.
         let state = Workspace::planned(&config.home).state.clone();
         programs.retain(|program| !program.starts_with(&state));
-        let inputs = Inputs::new(&config, &wanted, &programs);
+        let inputs = Inputs::new(&config, &wanted, &programs, &folders);
         let stamps = inputs.polled.iter().map(|file| stamp(file)).collect();
         let meanwhile: HashSet<PathBuf> = inputs
             .polled
@@ -70,7 +64,7 @@ pub fn watch(request: &Request) -> Result<u8> {
             .cloned()
             .collect();
         written_by_tests = meanwhile;
-        request.changed = inputs.wait_for_change(&events, stamps, news);
+        request.changed = inputs.wait_for_change(&mut folders, stamps, news)?;
         if let Some(first) = request.changed.iter().min() {
             eprintln!(
                 "\n{} has changed",
@@ -83,25 +77,24 @@ pub fn watch(request: &Request) -> Result<u8> {
 /// The files that a pass depends on.
 struct Inputs<'a> {
     config: &'a Config,
-    /// In a suite's folder, from which events come.
+    /// In a watched folder, from which events come.
     notified: BTreeSet<PathBuf>,
     /// The others are looked at again and again, since a build may remove their very folder.
     polled: Vec<PathBuf>,
 }
 
 impl<'a> Inputs<'a> {
-    fn new(config: &'a Config, wanted: &Wanted, programs: &BTreeSet<PathBuf>) -> Inputs<'a> {
+    fn new(
+        config: &'a Config,
+        wanted: &Wanted,
+        programs: &BTreeSet<PathBuf>,
+        folders: &Folders,
+    ) -> Inputs<'a> {
         let workspace = Workspace::planned(&config.home);
         let planner = Planner::new(config, &workspace);
         let tests = discover(config, &Wanted::ALL).unwrap_or_default().tests;
         let of_tests = tests.iter().map(|test| planner.files_of(test));
-        let is_notified = |file: &PathBuf| {
-            !file.is_symlink()
-                && config
-                    .suites
-                    .iter()
-                    .any(|suite| file.starts_with(&suite.root))
-        };
+        let is_notified = |file: &PathBuf| !file.is_symlink() && folders.contains(parent(file));
         let (notified, others): (_, BTreeSet<_>) = of_tests.flatten().partition(is_notified);
         let is_selected = |test: &&Test| wanted.levels.contains(&test.level);
         let used = inputs_of(&planner, tests.iter().filter(is_selected)).into_iter();
@@ -136,25 +129,21 @@ impl<'a> Inputs<'a> {
     /// polled files, and `changed` has changed already.
     fn wait_for_change(
         &self,
-        events: &Receiver<notify::Result<Event>>,
+        folders: &mut Folders,
         mut stamps: Vec<Option<Stamp>>,
         mut changed: HashSet<PathBuf>,
-    ) -> HashSet<PathBuf> {
+    ) -> Result<HashSet<PathBuf>> {
         eprintln!("watching for changes; Ctrl-C ends it");
         loop {
             std::thread::sleep(QUIET);
-            let writes = events
-                .try_iter()
-                .flatten()
-                .filter(|event| !event.kind.is_access());
-            let paths: HashSet<PathBuf> = writes.flat_map(|event| event.paths).collect();
+            let paths = folders.changes(self.config).context(CANNOT_WATCH)?;
             let mut news: Vec<PathBuf> = paths.into_iter().filter(|it| self.matters(it)).collect();
             for (file, old) in self.polled.iter().zip(&mut stamps) {
                 let now = stamp(file);
                 news.extend((std::mem::replace(old, now) != now).then(|| file.clone()));
             }
             if news.is_empty() && !changed.is_empty() {
-                return changed;
+                return Ok(changed);
             }
             changed.extend(news);
         }
@@ -164,8 +153,12 @@ impl<'a> Inputs<'a> {
     fn matters(&self, path: &Path) -> bool {
         let next_known = self.notified.range(path.to_owned()..).next();
         match path.is_dir() {
-            true => visible_files(path)
-                .any(|it| is_test(self.config, &it) && !self.notified.contains(&it)),
+            true => (test_folders(self.config, path).into_iter())
+                .flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten())
+                .map(|entry| entry.path())
+                .any(|it| {
+                    is_test(self.config, &it) && !self.notified.contains(&it) && it.is_file()
+                }),
             false => {
                 is_test(self.config, path) || next_known.is_some_and(|it| it.starts_with(path))
             }
