@@ -18,6 +18,7 @@ use crate::outcome::{Outcome, Status};
 use crate::report::{Outputs, Reports};
 use crate::run::{Runner, Scheduler};
 use crate::suite::{Planner, Wanted, check_programs, discover};
+use crate::text::visible_path;
 
 /// Slurm ends a task by signalling the tests' processes first, and us last. So a result is
 /// reported only once we have outlived it by this long.
@@ -25,9 +26,20 @@ const PROBATION: Duration = Duration::from_millis(1500);
 
 pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
     let number = |variable| std::env::var(variable).ok()?.parse::<usize>().ok();
-    let shard = number("SLURM_ARRAY_TASK_ID").context("this is no task of a Slurm job array")?;
-    let (report, order): (String, Vec<Identity>) =
-        serde_json::from_slice(&fs::read(order_file(folder, shard))?)?;
+    let shard = number("SLURM_ARRAY_TASK_ID").context(
+        "REGRESS_SLURM_FOLDER is set, but this process is not a task of a Slurm job array; unset it",
+    )?;
+    let read_order = || -> Result<(String, Vec<Identity>)> {
+        Ok(serde_json::from_slice(&fs::read(order_file(
+            folder, shard,
+        ))?)?)
+    };
+    let (report, order) = read_order().with_context(|| {
+        format!(
+            "cannot read this task's list of tests; check that every node sees {}",
+            visible_path(folder)
+        )
+    })?;
 
     let (config, _) = request.target.load()?;
     let found = discover(&config, &Wanted::ALL)?.tests;
@@ -80,7 +92,8 @@ pub fn run_task(request: &Request, folder: &Path) -> Result<u8> {
     }
     delayed.release(Duration::ZERO)?;
     delayed.reports.close()?;
-    Ok(summary.exit_status())
+    // Also when tests failed, so that Slurm's state tells a finished task from one that broke off.
+    Ok(0)
 }
 
 struct Delayed {

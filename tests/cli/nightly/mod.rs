@@ -4,6 +4,7 @@ mod history;
 mod resume;
 mod shards;
 mod slurm;
+mod slurm_stand_in;
 mod stored;
 mod terminal;
 

@@ -15,8 +15,12 @@ fn statuses(results: &[serde_json::Value]) -> Vec<(&str, &str)> {
         .collect()
 }
 
-fn slurm(program: &str, args: &[&str]) -> String {
-    String::from_utf8(Command::new(program).args(args).output().unwrap().stdout).unwrap()
+fn all_jobs_end(name: &str) {
+    let mut squeue = Command::new("squeue");
+    squeue.args(["--noheader", "--name", name]);
+    eventually("the jobs are gone", || {
+        squeue.output().unwrap().stdout.is_empty()
+    });
 }
 
 #[test]
@@ -59,35 +63,64 @@ fn a_lost_shard_is_submitted_again_once() {
         .run("--slurm --shards 2")
         .exits(1)
         .gives(&[("a.sh", "pass")])
-        .says("lost twice")
+        .says("lost twice: its job ended as CANCELLED")
         .says("no result for 1");
     assert_eq!(project.read("seen"), "again\nagain\n");
 }
 
 #[test]
 #[ignore = "needs a Slurm cluster"]
-fn ctrl_c_cancels_the_jobs() {
+fn every_signal_cancels_the_jobs() {
+    for (signal, code) in [
+        (Signal::INT, Some(130)),
+        (Signal::HUP, Some(129)),
+        (Signal::KILL, None),
+    ] {
+        let project = Project::new(SH_SUITE);
+        project
+            .write("a.sh", PASSES)
+            .write("b.sh", "# EXIT: 0\ntouch started; sleep 600\n");
+        let mut run = project
+            .command("--slurm --shards 2 --sbatch=--job-name=doomed --json out.jsonl")
+            .env("SCANCEL_NAME", "another")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        eventually("both tests have started", || {
+            project.path("started").exists() && project.read("out.jsonl").ends_with('\n')
+        });
+        kill_process(Pid::from_child(&run), signal).unwrap();
+        assert_eq!(run.wait().unwrap().code(), code);
+        all_jobs_end("doomed");
+        assert_eq!(
+            statuses(&results_in(&project.path("out.jsonl"))),
+            [("a.sh", "pass")]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a Slurm cluster"]
+fn a_job_that_can_never_start_is_cancelled_with_its_reason() {
+    numbered(2)
+        .run("--slurm --sbatch='--job-name=huge --cpus-per-task=9999'")
+        .exits(1)
+        .says("can never start")
+        .says("PartitionConfig");
+    all_jobs_end("huge");
+}
+
+#[test]
+#[ignore = "needs a Slurm cluster"]
+fn a_throttle_holds_and_no_option_hides_the_job() {
     let project = Project::new(SH_SUITE);
+    let alone = "# EXIT: 0\nmkdir running && sleep 2 && rmdir running\n";
+    project.write("a.sh", alone).write("b.sh", alone);
     project
-        .write("a.sh", PASSES)
-        .write("b.sh", "# EXIT: 0\ntouch started; sleep 600\n");
-    let mut run = project
-        .command("--slurm --shards 2 --sbatch=--job-name=doomed --json out.jsonl")
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
-    eventually("both tests have started", || {
-        project.path("started").exists() && project.read("out.jsonl").ends_with('\n')
-    });
-    kill_process(Pid::from_child(&run), Signal::INT).unwrap();
-    assert_eq!(run.wait().unwrap().code(), Some(130));
-    eventually("the jobs are gone", || {
-        slurm("squeue", &["--noheader", "--name=doomed"]).is_empty()
-    });
-    assert_eq!(
-        statuses(&results_in(&project.path("out.jsonl"))),
-        [("a.sh", "pass")]
-    );
+        .run("--slurm --shards 2 --sbatch='--array=%1 --quiet --wait -o mine.log'")
+        .exits(0)
+        .says("2 pass")
+        .says("--output in --sbatch has no effect");
 }
 
 #[test]
