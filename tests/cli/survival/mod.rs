@@ -9,6 +9,8 @@ mod fork_refusals;
 mod forking;
 mod interrupts;
 #[cfg(linux_glibc)]
+mod lacking;
+#[cfg(linux_glibc)]
 mod leftovers;
 mod limits;
 mod long_output;
