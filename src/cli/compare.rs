@@ -36,7 +36,10 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<u8> {
-    ensure!(args.ratio > 1.0, "--ratio must be above 1");
+    ensure!(
+        args.ratio > 1.0,
+        "--ratio must be above 1; with 1.5, a test counts as slower when it takes half as long again"
+    );
     let names = [&args.before, &args.after].map(|name| name_of(name));
     let names = [&*names[0], &*names[1]];
     let (before, after) = (
@@ -44,7 +47,10 @@ pub fn main(args: Args) -> Result<u8> {
         args.history.outcomes(&args.after)?,
     );
     for (name, outcomes) in names.iter().zip([&before, &after]) {
-        ensure!(!outcomes.is_empty(), "{name} has no results to compare");
+        ensure!(
+            !outcomes.is_empty(),
+            "{name} has no results to compare; `regress history` lists the recorded runs"
+        );
     }
     let min_seconds = args
         .min_time

@@ -130,3 +130,12 @@ def test_100000_tests_make_a_small_document(page: Page, regress: Regress) -> Non
     expect(page.locator("#count")).to_have_text("19,800 of 100,000 tests")
     page.get_by_label("Search").fill("t98764.")
     assert listed(page) == ["dir64/t98764.smt2"]
+
+
+def test_a_shared_cause_shows_its_tests(page: Page, regress: Regress) -> None:
+    causes = {"a": "`x` is new", "b": "alone", "c": "`x` is new"}
+    lines = [outcome(name, "fail", kind="output", cause=cause) for name, cause in causes.items()]
+    show(page, regress, lines)
+    expect(page.locator("#causes button")).to_have_text(["`x` is new2"])
+    page.locator("#causes button").click()
+    assert listed(page) == ["a", "c"]

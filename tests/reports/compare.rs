@@ -59,7 +59,7 @@ fn changes_are_listed_worst_first() {
     removed (1)
       pass  solver: e
 
-    CPU time of 1 passing test: 0.50s -> 0.50s (a change counts from 1.5x and 0.20s)
+    CPU time of 1 passing test: 0.50s -> 0.50s (a change below 1.5x or 0.20s counts as noise)
     1 newly broken, 1 fixed, 1 changed, 1 added, 1 removed
     ");
 }
@@ -102,7 +102,7 @@ fn a_second_run_that_was_cut_short_is_worse_but_a_smaller_one_is_not() {
     removed (1)
       pass  solver: b
 
-    CPU time of 1 passing test: 0.50s -> 0.50s (a change counts from 1.5x and 0.20s)
+    CPU time of 1 passing test: 0.50s -> 0.50s (a change below 1.5x or 0.20s counts as noise)
     note: the second run is incomplete, so a removed test may be a broken one
     1 removed
     ");
@@ -132,7 +132,7 @@ fn a_change_of_time_must_reach_both_limits() {
     slower (1)
       0.50s -> 1.00s (2.0x)  solver: a
 
-    CPU time of 1 passing test: 0.50s -> 1.00s (a change counts from 1.5x and 0.20s)
+    CPU time of 1 passing test: 0.50s -> 1.00s (a change below 1.5x or 0.20s counts as noise)
     1 slower
     ");
 }
@@ -169,7 +169,7 @@ fn forked_and_unforked_runs_are_not_compared() {
     after:  2.jsonl
 
     no test has a CPU time to compare
-    note: left out the times of 1 run, forked on one side only
+    note: left out the times of 1 run that used the fork server on only one side
     no changes
     ");
     assert_eq!(

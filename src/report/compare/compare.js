@@ -39,7 +39,7 @@ function showComparison() {
   cactus.show(cactusPlot(timings, fullRange));
   const groups = data.groups.map((group) => ({
     ...group,
-    changes: group.changes.filter(([name]) => matches(name)),
+    changes: group.changes.filter((change) => matches(change.join(" "))),
   }));
   byId("changes").replaceChildren(
     ...groups.filter(({ changes }) => changes.length > 0).map(renderGroup),

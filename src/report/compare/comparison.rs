@@ -119,7 +119,7 @@ impl Comparison {
         if self.forked_on_one_side > 0 {
             let runs = counted(self.forked_on_one_side, "run");
             notes.push(format!(
-                "left out the times of {runs}, forked on one side only"
+                "left out the times of {runs} that used the fork server on only one side"
             ));
         }
         notes
@@ -132,7 +132,7 @@ impl Comparison {
             return "no test has a CPU time to compare".to_owned();
         }
         format!(
-            "CPU time of {}: {} -> {} (a change counts from {}x and {})",
+            "CPU time of {}: {} -> {} (a change below {}x or {} counts as noise)",
             counted(both.len(), "passing test"),
             seconds(both.iter().map(|times| times.0).sum()),
             seconds(both.iter().map(|times| times.1).sum()),

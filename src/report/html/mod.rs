@@ -33,6 +33,7 @@ struct Page<'a> {
     good: bool,
     summary: &'a Summary,
     notes: Vec<String>,
+    tested: &'a [String],
     rows: &'a str,
 }
 
@@ -57,8 +58,8 @@ impl Html {
     }
 
     fn add(&mut self, outcome: &Outcome) {
-        self.tested
-            .extend(outcome.tested.as_deref().map(what_was_tested));
+        let tested = outcome.tested.as_deref().map(what_was_tested);
+        self.tested.extend(tested.map(|line| visible(&line).into()));
         let details = row::details(outcome);
         let has_details = details.is_some();
         let mut row = page::embed(&row::row(outcome, details));
@@ -86,7 +87,6 @@ impl Html {
         let mut notes: Vec<_> = summary
             .notes
             .iter()
-            .chain(&self.tested)
             .map(|note| visible(note).into())
             .collect();
         if self.without_details > 0 {
@@ -102,6 +102,7 @@ impl Html {
             good,
             summary,
             notes,
+            tested: &self.tested,
             rows: &self.rows,
         }
         .write_into(&mut out)?;

@@ -28,6 +28,7 @@ const KINDS = "wrong-answer crash limit gave-up exit output setup unexpected-pas
   " ",
 );
 const SLOWEST_SHOWN = 10;
+const CAUSES_SHOWN = 20;
 
 /** @type {Record<string, (a: Test, b: Test) => number>} */
 const ORDERS = {
@@ -55,6 +56,7 @@ addFilter("History", (test) => test.novelty, ["new", "old"]);
 addFilter("Level", (test) => `level ${test.level}`);
 addFilter("Suite", (test) => test.suite);
 showTests();
+showCauses();
 showSlowest();
 
 /**
@@ -120,16 +122,25 @@ function addFilter(label, keyOf, keys) {
       `${key} · `,
       make("b", "", formatCount(count)),
     );
-    chip.ariaPressed = "false";
-    chip.addEventListener("click", () => {
-      if (!chosen.delete(key)) chosen.add(key);
-      chip.ariaPressed = String(chosen.has(key));
-      showTests();
-    });
+    makeSwitch(chip, chosen, key);
     group.append(chip);
   }
   filters.push({ keyOf, chosen });
   byId("filters").append(group);
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {Filter["chosen"]} chosen
+ * @param {string} key
+ */
+function makeSwitch(button, chosen, key) {
+  button.ariaPressed = "false";
+  button.addEventListener("click", () => {
+    if (!chosen.delete(key)) chosen.add(key);
+    button.ariaPressed = String(chosen.has(key));
+    showTests();
+  });
 }
 
 /**
@@ -187,6 +198,7 @@ function renderTest(test) {
 function renderBody(test) {
   const facts = [
     test.title,
+    test.cause && `${test.kind}: ${test.cause}`,
     `suite ${test.suite}`,
     `level ${test.level}`,
     test.cpuSeconds > 0 && `CPU ${formatSeconds(test.cpuSeconds)}`,
@@ -199,22 +211,46 @@ function renderBody(test) {
   return body;
 }
 
+/**
+ * Adds a button with a bar behind it to one of the lists beside the tests.
+ * @param {string} list
+ * @param {string} name
+ * @param {string} figure
+ * @param {number} share of the largest in the list
+ * @returns {HTMLElement}
+ */
+function addBar(list, name, figure, share) {
+  const button = make("button", "", make("span", "name", name), make("span", "", figure));
+  button.style.setProperty("--share", `${100 * share || 0}%`);
+  byId(list).append(make("li", "", button));
+  return button;
+}
+
+function showCauses() {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { cause } of tests) {
+    if (cause) counts.set(cause, (counts.get(cause) ?? 0) + 1);
+  }
+  const shared = [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1]);
+  /** @type {Filter["chosen"]} */
+  const chosen = new Set();
+  filters.push({ keyOf: (test) => test.cause, chosen });
+  for (const [cause, count] of shared.slice(0, CAUSES_SHOWN)) {
+    makeSwitch(addBar("causes", cause, formatCount(count), count / shared[0][1]), chosen, cause);
+    byId("causes").parentElement?.removeAttribute("hidden");
+  }
+}
+
 function showSlowest() {
   const slowest = inOrder("slowest").slice(0, SLOWEST_SHOWN);
-  for (const test of slowest) {
-    const button = make(
-      "button",
-      "",
-      make("span", "name", test.name),
-      make("span", "", formatSeconds(test.seconds)),
-    );
-    button.style.setProperty("--share", `${(100 * test.seconds) / slowest[0].seconds || 0}%`);
+  for (const { name, seconds } of slowest) {
+    const button = addBar("slowest", name, formatSeconds(seconds), seconds / slowest[0].seconds);
     button.addEventListener("click", () => {
-      search.value = test.name;
+      search.value = name;
       for (const { chosen } of filters) chosen.clear();
-      for (const chip of document.querySelectorAll(".chip")) chip.ariaPressed = "false";
+      for (const each of document.querySelectorAll("[aria-pressed]")) each.ariaPressed = "false";
       showTests();
     });
-    byId("slowest").append(make("li", "", button));
   }
 }
