@@ -29,4 +29,4 @@ pub use invocation::{Invocation, run};
 pub use lint::{Finding, typos, unused_checks};
 pub use options::{DumpFilter, DumpInput, Options, default_comment_prefixes, has_unknown_option};
 pub use pattern::literal_pattern;
-pub use verdict::{FailedCheck, Verdict};
+pub use verdict::{FailedCheck, NearMiss, Verdict};

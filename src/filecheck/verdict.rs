@@ -22,8 +22,17 @@ pub struct FailedCheck {
     /// Counted from 1.
     pub line: usize,
     pub summary: String,
-    /// The first words in which the input differs from the check, when a line comes close.
-    pub difference: Option<String>,
+    pub near_miss: Option<Box<NearMiss>>,
+}
+
+/// The line of the input that came closest to a check.
+#[derive(Clone, Debug)]
+pub struct NearMiss {
+    /// The check, with `0` for each of its patterns.
+    pub wanted: Vec<u8>,
+    pub line: Vec<u8>,
+    /// The parts of the line that do not fit, each from the start of its first word.
+    pub unfit: Vec<u8>,
 }
 
 impl Verdict {

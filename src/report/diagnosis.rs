@@ -9,6 +9,7 @@ use regex::Regex;
 use crate::answers::Answers;
 use crate::exec::{Culprit, Exit};
 use crate::failure::{Cause, Failure, Mismatch};
+use crate::filecheck::NearMiss;
 use crate::outcome::{Kind, Status};
 use crate::plan::{Plan, RunOptions};
 use crate::text::clipped;
@@ -58,10 +59,7 @@ fn of_failure(failure: &Failure, run: &RunVerdict, answers: &Answers) -> Diagnos
         | Cause::Checks {
             failed: Some(check),
             ..
-        } => (
-            Kind::Output,
-            check.difference.as_deref().map(without_numbers),
-        ),
+        } => (Kind::Output, check.near_miss.as_deref().map(of_near_miss)),
         Cause::CrashSign(_) => (Kind::Crash, Some(crash(None, run))),
         // That of the program itself, before any `not`.
         &(Cause::Exit {
@@ -115,15 +113,8 @@ fn of_mismatch(mismatch: &Mismatch, answers: &Answers) -> Diagnosis {
     } else if let Some((_, new)) = gave_up() {
         (Kind::GaveUp, format!("`{new}`"))
     } else {
-        let [old, new] = texts.map(|text| {
-            let line = text
-                .get(mismatch.line_start..)
-                .and_then(|rest| rest.lines().next());
-            line.map_or("nothing".to_owned(), |line| {
-                format!("`{}`", clipped(line, 0))
-            })
-        });
-        (Kind::Output, format!("{new} in place of {old}"))
+        let lines = texts.map(|text| text.get(mismatch.line_start..)?.lines().next());
+        (Kind::Output, of_changed_line(lines))
     };
     Diagnosis {
         kind,
@@ -131,10 +122,45 @@ fn of_mismatch(mismatch: &Mismatch, answers: &Answers) -> Diagnosis {
     }
 }
 
+fn of_near_miss(miss: &NearMiss) -> String {
+    changed_word(&miss.wanted, &miss.line, &miss.unfit)
+        .unwrap_or_else(|| "a line has other names or numbers, or has them in another order".into())
+}
+
+fn of_changed_line(lines: [Option<&[u8]>; 2]) -> String {
+    if let [Some(old), Some(new)] = lines
+        && keywords(old).any(|word| keywords(new).contains(&word))
+        && let Some(cause) = changed_word(old, new, new)
+    {
+        return cause;
+    }
+    let quoted = |line| format!("`{}`", clipped(line, 0));
+    let [old, new] = lines.map(|line| line.map_or("nothing".to_owned(), quoted));
+    format!("{new} in place of {old}")
+}
+
+/// One change to a program shows as the same word in many tests, whatever stands around it.
+/// `changed` is the part of `new` in which to look.
+fn changed_word(old: &[u8], new: &[u8], changed: &[u8]) -> Option<String> {
+    let only_in = |text, other| keywords(text).find(|word| !keywords(other).contains(word));
+    let added = only_in(changed, old).map(|word| format!("`{}` is new", clipped(word, 0)));
+    let lost = || only_in(old, new).map(|word| format!("`{}` is missing", clipped(word, 0)));
+    added.or_else(lost).map(|what| what + " in a line")
+}
+
+/// Words with a digit or a sigil, such as `i32` and `%x`, differ from test to test.
+fn keywords(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'_';
+    let words = line.split(|byte| byte.is_ascii_whitespace() || b"()[]{}<>,:;='\"`".contains(byte));
+    words.filter(move |word| word.len() > 1 && word.iter().all(is_letter))
+}
+
 /// How the program ended, what it reported, and the top frame of its own code.
 fn crash(exit: Option<Exit>, run: &RunVerdict) -> String {
+    // The second form is that of LLVM when it has no symbolizer.
     static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^\s*#\d+ 0x[0-9a-f]+ (?:in )?([\w:~<>]+)").expect("it is valid")
+        Regex::new(r"(?m)^(?:\s*#\d+|\d+ +\S+ *) 0x[0-9a-f]+ (?:in )?([\w:~<>]+)")
+            .expect("it is valid")
     });
     static REPORTS_IT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(__|_?(pthread_kill|g?signal|raise|abort)$|llvm::(sys::|report_fatal|llvm_unreachable))|SignalHandler")

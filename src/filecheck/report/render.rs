@@ -1,6 +1,6 @@
 //! Puts the remarks, the failures and the dump of one call together.
 
-use crate::filecheck::FailedCheck;
+use crate::filecheck::{FailedCheck, NearMiss};
 use std::fmt::Write;
 
 use super::dump::{annotated_input, describe};
@@ -8,10 +8,10 @@ use super::excerpt::brief;
 use super::explain::{FAILURES_IN_FULL, evidence, summary};
 use super::listing::{Listing, Mark};
 use super::source::Source;
-use crate::filecheck::lines::LineCounter;
+use crate::filecheck::lines::{LineCounter, line_around};
 use crate::filecheck::matcher::Matcher;
 use crate::filecheck::options::DumpInput;
-use crate::filecheck::outcome::{Failure, Outcome, Problem};
+use crate::filecheck::outcome::{Expected, Failure, Outcome, Problem};
 use crate::filecheck::verdict::Verdict;
 
 pub fn report(
@@ -36,21 +36,13 @@ pub fn report(
         let is_explained = index < FAILURES_IN_FULL
             && !matches!(failure.problem, Problem::EvalError(_) | Problem::Aborted(_));
         let marks = is_explained.then(|| evidence(matcher, failure));
-        let first_mark = marks.iter().flatten().find(|mark| mark.symbol == '^');
-        let difference = first_mark.map(|mark| {
-            format!(
-                "`{}`: {}",
-                brief(&matcher.input.text[mark.span.clone()]),
-                mark.label
-            )
-        });
+        let near_miss = marks
+            .as_ref()
+            .and_then(|marks| near_miss(&matcher.input.text, failure, marks));
         failures.extend(
             source
                 .failed_check(part, &summary)
-                .map(|check| FailedCheck {
-                    difference,
-                    ..check
-                }),
+                .map(|check| FailedCheck { near_miss, ..check }),
         );
         if index >= FAILURES_IN_FULL {
             _ = writeln!(out, "error: {}: {summary}", source.place_of(part));
@@ -105,4 +97,28 @@ fn searched_lines(text: &[u8], failure: &Failure, evidence: Vec<Mark>, input_nam
         [first, last] => format!("lines {first} to {last}"),
     };
     format!("  searched {lines} of {input_name}:\n{}", listing.render())
+}
+
+fn near_miss(input: &[u8], failure: &Failure, marks: &[Mark]) -> Option<Box<NearMiss>> {
+    let (Problem::NotFound | Problem::TooLate(_)) = failure.problem else {
+        return None;
+    };
+    let unfit = marks.iter().filter(|mark| mark.symbol == '^');
+    let line = line_around(input, unfit.clone().next()?.span.start);
+    let whole_words = |mark: &Mark| {
+        let mut before = input[..mark.span.start].iter().rev();
+        let start = before
+            .position(u8::is_ascii_whitespace)
+            .map_or(0, |length| mark.span.start - length);
+        &input[start..mark.span.end]
+    };
+    let wanted = failure.expected.iter().map(|part| match part {
+        Expected::Text(text) => &text[..],
+        Expected::Wildcard(_) => b"0",
+    });
+    Some(Box::new(NearMiss {
+        wanted: bstr::concat(wanted),
+        line: input[line].to_vec(),
+        unfit: bstr::join(" ", unfit.map(whole_words)),
+    }))
 }

@@ -63,7 +63,7 @@ impl<'a> Source<'a> {
             file: self.path.clone(),
             line: self.line_of(part)?,
             summary: summary.to_owned(),
-            difference: None,
+            near_miss: None,
         })
     }
 

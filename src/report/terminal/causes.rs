@@ -48,11 +48,24 @@ impl Causes {
             .causes
             .iter()
             .filter(|(_, (count, _))| *count > 1 && self.are_many());
-        let shared = shared.sorted_by_key(|((kind, _), (count, _))| (*kind, Reverse(*count)));
-        for ((kind, cause), (count, example)) in shared.take(LISTED_CAUSES) {
+        // The commonest are listed, but wrong answers and crashes never make way for them.
+        let listed = shared
+            .sorted_by_key(|((kind, _), (count, _))| (*kind > Kind::Crash, Reverse(*count)))
+            .take(LISTED_CAUSES)
+            .sorted_by_key(|((kind, _), _)| *kind);
+        let mut others: usize = self.kinds.values().sum();
+        for ((kind, cause), (count, example)) in listed {
+            others -= count;
             let (tests, cause, example) =
                 (counted(*count, "test"), visible(cause), visible(example));
             _ = writeln!(text, "{tests}, {kind}: {cause}\n  such as {example}");
+        }
+        if !text.is_empty() && others > 0 {
+            let tests = counted(others, "more test");
+            _ = writeln!(
+                text,
+                "{tests} failed for other reasons; --html FILE shows them all"
+            );
         }
         if self.kinds.len() > 1 {
             let counts = self

@@ -57,14 +57,45 @@ fn the_cause_of_an_abort_is_its_fatal_message() {
 #[test]
 fn checks_that_fail_at_the_same_word_have_one_cause() {
     let project = crate::support::Project::new("suites: { s: { preset: lit } }");
-    for (name, value) in [("a.test", "%x"), ("b.test", "%y")] {
-        let text = format!("RUN: echo '{value} = add nuw i8' | FileCheck %s\nCHECK: = add i8");
-        project.write(name, text);
+    let reordered = "a line has other names or numbers, or has them in another order";
+    for (output, check, cause) in [
+        ("%x = add nuw i8", "= add i8", "`nuw` is new in a line"),
+        ("%y = mul nuw i32", "= mul i32", "`nuw` is new in a line"),
+        (
+            "or %x, splat (i8 1)",
+            "or %x, <i8 1, i8 1>",
+            "`splat` is new in a line",
+        ),
+        (
+            "and %a, splat (i1 true)",
+            "and [[A:%.*]], <i1 true>",
+            "`splat` is new in a line",
+        ),
+        (
+            "%x = fadd float",
+            "= fadd nnan float",
+            "`nnan` is missing in a line",
+        ),
+        ("select %right, %left", "select %left, %right", reordered),
+    ] {
+        let text = format!(
+            "RUN: echo '{}' | FileCheck %s\nCHECK: {check}",
+            output.replace('%', "%%")
+        );
+        let ran = project.write("a.test", text).run("");
+        assert_eq!(ran.result("a.test")["cause"], cause, "{output}");
     }
-    let ran = project.run("");
-    for name in ["a.test", "b.test"] {
-        assert_eq!(ran.result(name)["cause"], "`nuw`: not in the check");
+}
+
+#[test]
+fn the_summary_counts_what_it_does_not_list() {
+    let project = solver("echo ${1%-*}");
+    for number in 0..44 {
+        project.write(format!("{}-{number}.smt2", number / 2), "; EXPECT: x");
     }
+    let ran = project.regress("");
+    ran.says("4 more tests failed for other reasons");
+    assert_eq!(ran.stdout.matches("such as").count(), 20);
 }
 
 #[test]
