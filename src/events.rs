@@ -12,9 +12,9 @@ pub enum Event<'a> {
     Begin {
         tests: usize,
     },
-    /// Comes about ten times a second, with the test that has been running longest.
+    /// Comes about ten times a second, with the tests that are running, the oldest first.
     Tick {
-        slowest: Option<(&'a str, Duration)>,
+        running: &'a [(&'a str, Duration)],
     },
     Finished(&'a Outcome),
     /// Comes last, also after Ctrl-C.

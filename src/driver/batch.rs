@@ -40,8 +40,12 @@ impl Batch<'_> {
                 summary.record(&self.completed(index, outcome), report)
             }
             Progress::Done(_, None) => Ok(()),
-            Progress::Tick(oldest) => report.event(Event::Tick {
-                slowest: oldest.map(|(index, time)| (&*self.tests[index].name, time)),
+            Progress::Tick(running) => report.event(Event::Tick {
+                running: &Vec::from_iter(
+                    running
+                        .into_iter()
+                        .map(|(index, time)| (&*self.tests[index].name, time)),
+                ),
             }),
         };
         scheduler.with_groups(groups(self.planner, self.tests)).run(

@@ -33,8 +33,8 @@ const FEW_ITEMS: usize = 16;
 pub enum Progress<R> {
     /// The index of an item, and its result.
     Done(usize, R),
-    /// Comes about ten times a second, with the item that has been running longest.
-    Tick(Option<(usize, Duration)>),
+    /// Comes about ten times a second, with the items that are running, the oldest first.
+    Tick(Vec<(usize, Duration)>),
 }
 
 /// While it exists, a signal winds the work down, and does not end the process at once.
@@ -220,7 +220,7 @@ impl<R> Task<'_, R> {
                     }
                 }
                 _ = ticks.tick() => {
-                    _ = self.to_listener.send(vec![Progress::Tick(oldest(self.running))]);
+                    _ = self.to_listener.send(vec![Progress::Tick(oldest_first(self.running))]);
                 }
                 count = self.results.recv_many(&mut batch, AHEAD) => {
                     if count == 0 {
@@ -242,9 +242,10 @@ impl<R> Task<'_, R> {
     }
 }
 
-fn oldest(running: &Running) -> Option<(usize, Duration)> {
+fn oldest_first(running: &Running) -> Vec<(usize, Duration)> {
     let items = running.iter().filter_map(|slot| *slot.lock().unwrap());
     items
-        .min_by_key(|&(_, since)| since)
+        .sorted_by_key(|&(_, since)| since)
         .map(|(index, since)| (index, since.elapsed()))
+        .collect()
 }

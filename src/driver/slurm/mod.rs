@@ -122,7 +122,7 @@ pub(super) fn run(
                 summary.record(&batch.completed(index, outcome), report)?;
             }
         }
-        report.event(Event::Tick { slowest: None })?;
+        report.event(Event::Tick { running: &[] })?;
 
         tasks.0.retain(|task| !task.waiting.is_empty());
         for task in tasks

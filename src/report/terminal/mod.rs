@@ -1,6 +1,7 @@
 //! The report for people: failures as they happen, and then a summary by level.
 
 mod causes;
+mod slow;
 mod summary;
 
 use std::fmt::Write as _;
@@ -14,9 +15,9 @@ use super::progress::Progress;
 use super::wording::{Novelty, headline};
 use crate::events::{Event, Report, Tally};
 use crate::outcome::{Explanation, Kind, Outcome, RunOutcome, Status};
-use crate::text::{counted, defuse, seconds, visible};
+use crate::text::{defuse, seconds, visible};
 use causes::Causes;
-use std::time::Duration;
+use slow::SlowTests;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Verbosity {
@@ -40,8 +41,7 @@ pub struct Terminal {
     /// The tests to name in the summary: how new each failure is, its kind, the test, and its line.
     troubled: Vec<(Novelty, Option<Kind>, String, String)>,
     causes: Causes,
-    /// The last test that was named for running long, and after how many minutes.
-    named_as_slow: (String, u64),
+    slow_tests: SlowTests,
     ignored_typos: usize,
     first_skip: Option<String>,
 }
@@ -69,7 +69,7 @@ impl Terminal {
             so_far: Tally::default(),
             troubled: Vec::new(),
             causes: Causes::default(),
-            named_as_slow: Default::default(),
+            slow_tests: SlowTests::default(),
             ignored_typos: 0,
             first_skip: None,
         }
@@ -229,17 +229,6 @@ impl Terminal {
         text
     }
 
-    /// Without a progress bar, a log would not show which test holds up the run.
-    fn slow_notice(&mut self, test: &str, time: Duration) -> String {
-        let now = (test.to_owned(), time.as_secs() / 60);
-        if now.1 == 0 || now == self.named_as_slow {
-            return String::new();
-        }
-        self.named_as_slow = now;
-        let minutes = counted(self.named_as_slow.1 as usize, "minute");
-        format!("still running after {minutes}: {}\n", visible(test))
-    }
-
     fn counts(&self, tally: &Tally) -> String {
         tally
             .occurred()
@@ -255,12 +244,13 @@ impl Report for Terminal {
                 self.progress = self.wants_progress.then(|| Progress::new(tests));
                 return Ok(());
             }
-            Event::Tick {
-                slowest: Some((test, time)),
-            } if !self.wants_progress && self.verbosity > Verbosity::Quiet => {
-                self.slow_notice(test, time)
+            Event::Tick { running }
+                if !self.wants_progress && self.verbosity > Verbosity::Quiet =>
+            {
+                self.slow_tests.notices(running)
             }
-            Event::Tick { slowest } => {
+            Event::Tick { running } => {
+                let slowest = running.first().copied();
                 let counts = self.counts(&self.so_far);
                 self.progress
                     .iter_mut()
