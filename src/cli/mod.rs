@@ -34,6 +34,8 @@ use crate::text::{defuse, visible};
 
 /// The exit status when nothing was tested.
 const TROUBLE: u8 = 2;
+/// `git bisect run` takes any lower status for a verdict on the commit.
+const ENDS_BISECTION: u8 = 128;
 /// What a shell shows for a program that lost its reader.
 const BROKEN_PIPE: u8 = 141;
 
@@ -133,7 +135,13 @@ pub fn main() -> u8 {
     if called_as == "lit" || called_as == "llvm-lit" {
         args.insert(1, "lit".into());
     }
-    let cli = Cli::parse_from(args);
+    let cli = match Cli::try_parse_from(&args) {
+        Err(error) if error.use_stderr() && args.iter().any(|arg| arg == "--bisect") => {
+            _ = error.print();
+            return ENDS_BISECTION;
+        }
+        parsed => parsed.unwrap_or_else(|error| error.exit()),
+    };
     let command = cli.command.unwrap_or(Command::Run(cli.run));
     let trouble = match &command {
         Command::Run(args) if args.bisect => run::UNTESTABLE,

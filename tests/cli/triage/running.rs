@@ -21,6 +21,10 @@ fn bisect_skips_what_could_not_be_tested() {
     let project = Project::new("suites: { s: { preset: lit } }");
     project.regress("--bisect").exits(125);
     project
+        .regress("--bisect --filtre x")
+        .exits(128)
+        .says("--filtre");
+    project
         .write("a.test", "RUN: absent-tool")
         .regress("--bisect")
         .exits(125);
