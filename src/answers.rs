@@ -11,19 +11,28 @@ pub struct Answers {
     pub rejections: Vec<String>,
 }
 
+/// Each word of `opposites` that the text has. Lines of data and comments hold no answer.
+pub fn answers<'a>(text: &[u8], opposites: &'a [[String; 2]]) -> impl Iterator<Item = &'a str> {
+    let is_data = |line: &&[u8]| matches!(line.trim_ascii_start(), [b'(' | b';', ..]);
+    let known = opposites.iter().flatten().map(String::as_str);
+    let lines = text.lines().filter(move |line| !is_data(line));
+    lines
+        .flat_map(|line| line.fields())
+        .filter_map(move |word| known.clone().find(|it| it.as_bytes() == word))
+}
+
 impl Answers {
     /// In order, with the lines that give up. What follows a rejection answers another question.
     pub fn given_in(&self, output: &[u8]) -> Vec<&str> {
-        let answer = |line: &[u8]| {
-            let is_data = line.starts_with(b"(") || line.starts_with(b";");
-            let is_said =
-                |word: &&String| !is_data && line.fields().any(|it| it == word.as_bytes());
-            let gives_up = self.gives_up.iter().find(|word| word.as_bytes() == line);
-            gives_up.or_else(|| self.opposites.iter().flatten().find(is_said))
-        };
         let lines = output.lines().map(<[u8]>::trim_ascii);
-        let accepted = lines.take_while(|line| !self.is_rejection(line));
-        accepted.filter_map(answer).map(String::as_str).collect()
+        let mut given = Vec::new();
+        for line in lines.take_while(|line| !self.is_rejection(line)) {
+            match self.gives_up.iter().find(|word| word.as_bytes() == line) {
+                Some(word) => given.push(word.as_str()),
+                None => given.extend(answers(line, &self.opposites)),
+            }
+        }
+        given
     }
 
     pub fn is_rejection(&self, line: &[u8]) -> bool {

@@ -146,6 +146,8 @@ pub struct Against {
     pub script: Script,
     /// For the output of both.
     pub scrubber: Option<Script>,
+    /// The other program is asked only when the step gives this answer.
+    pub only_after: Option<String>,
 }
 
 #[derive(Clone, Debug)]

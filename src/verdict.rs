@@ -42,6 +42,8 @@ pub enum SkipReason {
     Exit(Exit),
     Printed(String),
     NotFound(OsString),
+    /// Under `--against`, both programs ended alike and printed nothing.
+    NoOutput,
     /// Under `--against`, one program gave up or rejected the input, with the line that says so.
     NoAnswer {
         is_ours: bool,

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     /// Keep a known bug: the test must fail, and is marked as expected to
-    #[arg(long, value_name = "REASON", conflicts_with_all = ["force", "against"], value_parser = one_line)]
+    #[arg(long, value_name = "REASON", conflicts_with = "force", value_parser = one_line)]
     xfail: Option<String>,
     #[command(flatten)]
     second_opinion: SecondOpinion,
@@ -43,7 +43,7 @@ pub struct Args {
 
 fn one_line(text: &str) -> Result<String, &'static str> {
     match text.trim().is_empty() || text.contains(char::is_control) {
-        true => Err("give one line of text"),
+        true => Err("the reason must be one line of text, and not empty"),
         false => Ok(text.trim().to_owned()),
     }
 }
@@ -97,6 +97,7 @@ pub fn main(args: Args) -> Result<u8> {
             args: &args.args,
             sibling: args.sibling,
             xfail: args.xfail.as_deref(),
+            output: None,
         },
         level: args.level,
     };

@@ -36,6 +36,8 @@ pub struct NewTest<'a> {
     pub sibling: bool,
     /// Why it is known to fail.
     pub xfail: Option<&'a str>,
+    /// What it should print, if it has no expectations of its own.
+    pub output: Option<&'a [u8]>,
 }
 
 #[derive(Default)]

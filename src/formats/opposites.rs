@@ -1,8 +1,12 @@
-//! Answers that contradict each other, such as `sat` and `unsat`.
+//! Refusing an update that swaps an answer for its opposite, or loses it.
+
+use std::iter::zip;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::Refusal;
+use crate::answers::answers;
 
 type Pair = [String; 2];
 
@@ -31,32 +35,24 @@ pub fn refuse_lost_answer(old: &[u8], new: &[u8], opposites: &[Pair]) -> Result<
     }
 }
 
-pub fn answers<'a>(text: &'a [u8], opposites: &'a [Pair]) -> impl Iterator<Item = &'a String> {
-    let known = opposites.iter().flatten();
-    text.fields()
-        .filter_map(move |word| known.clone().find(|it| it.as_bytes() == word))
-}
-
 /// An answer that turned into its opposite: in the same line, or, when lines came or went, at the
 /// same place among the answers.
 fn swapped<'a>(old: &[u8], new: &[u8], pair: &'a Pair) -> Option<(&'a str, &'a str)> {
-    let answer = |line: &[u8]| {
-        let says = |word: &&String| line.fields().any(|field| field == word.as_bytes());
-        pair.iter().find(says).map(String::as_str)
-    };
-    let [old, new] = [old, new].map(|text| text.lines().map(answer).collect::<Vec<_>>());
-    let [old_answers, new_answers] = [&old, &new].map(|lines| lines.iter().flatten().copied());
+    let pair = std::slice::from_ref(pair);
+    let [old_answers, new_answers] = [old, new].map(|text| answers(text, pair).collect_vec());
+    let [old, new] = [old, new].map(|text| {
+        let first_answers = text.lines().map(|line| answers(line, pair).next());
+        first_answers.collect_vec()
+    });
     let differ = |(old, new): &(&str, &str)| old != new;
-    if old_answers.clone().eq(new_answers.clone()) {
+    if old_answers == new_answers {
         return None;
     }
     let mut by_line = old.iter().zip(&new).filter_map(|(old, new)| old.zip(*new));
     // One answer gave way to `unknown`, say, and the others stand where they stood.
-    let is_aligned =
-        old.len() == new.len() && old_answers.clone().count() != new_answers.clone().count();
+    let is_aligned = old.len() == new.len() && old_answers.len() != new_answers.len();
     let by_answer = || {
-        old_answers
-            .zip(new_answers)
+        zip(old_answers, new_answers)
             .find(differ)
             .filter(|_| !is_aligned)
     };

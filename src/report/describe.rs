@@ -99,6 +99,7 @@ fn skip_reason(reason: &SkipReason) -> String {
             line.as_ref()
                 .map_or(String::new(), |line| format!(": {}", clipped(line, 0)))
         ),
+        SkipReason::NoOutput => "neither program printed anything to compare".to_owned(),
         SkipReason::NotFound(name) => format!("{} was not found", quoted(name)),
     }
 }

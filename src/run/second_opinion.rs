@@ -21,43 +21,35 @@ pub fn ask(
     exit: Exit,
     streams: &mut [Vec<u8>; 2],
 ) -> Result<Step, Stop> {
-    let other = Step {
-        script: against.script.clone(),
-        ..step.clone()
-    };
-    let (their_exit, execution) = commands.run_step(&other).map_err(|stop| match stop {
-        // It has run into a limit.
-        Stop::Failed(Status::Timeout | Status::Fail, _) => no_answer(false, None),
-        stop => stop,
-    })?;
-    let (options, mut theirs) = (&commands.run.options, execution.stdout.into_bytes()?);
-    let their_errors = execution.stderr.into_bytes()?;
-    let crash_sign = options.crash_sign(&their_errors);
-    if their_exit.is_crash() || crash_sign.is_some() {
-        return Err(no_answer(false, crash_sign));
-    }
-
-    // Two programs that both refuse to start agree on nothing.
-    if their_exit != Exit::SUCCESS && theirs.is_empty() {
-        return Err(no_answer(false, their_errors.lines().next()));
-    }
-
+    let options = &commands.run.options;
     let answers = &options.answers;
-    let outputs = [&streams[0], &theirs];
-    let given = outputs.map(|output| answers.given_in(output));
-    let is_rejected = |output: &&Vec<u8>| output.lines().any(|line| answers.is_rejection(line));
-    let (rule, scrubber) = if given.iter().all(Vec::is_empty) && !outputs.iter().any(is_rejected) {
-        if let Some(scrubber) = &against.scrubber {
-            theirs = commands.scrub(scrubber, &step.cwd, &theirs)?;
+    let ours = answers.given_in(&streams[0]);
+    // Nothing that the other program says could decide these, so it is not started.
+    let has_declined = ours.iter().all(|answer| answers.is_giving_up(answer))
+        && excuse(answers, &streams[0]).is_some();
+    let is_of_no_interest = (against.only_after.as_deref()).is_some_and(|it| !ours.contains(&it));
+    if has_declined || is_of_no_interest {
+        return Err(no_answer(true, excuse(answers, &streams[0])));
+    }
+
+    let (their_exit, mut theirs) = run_other(commands, step, against)?;
+    let given = [ours, answers.given_in(&theirs)];
+    let has_no_answers = given.iter().all(Vec::is_empty) && excuse(answers, &theirs).is_none();
+    let (rule, scrubber) = if has_no_answers {
+        let mut scrubbed = |output: &[u8]| match &against.scrubber {
+            Some(scrubber) => commands.scrub(scrubber, &step.cwd, output),
+            None => Ok(output.to_vec()),
+        };
+        theirs = scrubbed(&theirs)?;
+        let is_blank = |output: &[u8]| output.trim_ascii().is_empty();
+        if exit == their_exit && is_blank(&theirs) && is_blank(&scrubbed(&streams[0])?) {
+            return Err(Stop::Skip(SkipReason::NoOutput));
         }
         (ExitRule::Exactly(their_exit), against.scrubber.clone())
     } else {
         if let Some(is_ours) = who_is_undecided(answers, &given) {
-            let output = outputs[usize::from(!is_ours)];
-            let says_why = |line: &&[u8]| {
-                answers.is_rejection(line) || answers.is_giving_up(&line.to_str_lossy())
-            };
-            return Err(no_answer(is_ours, output.lines().find(says_why)));
+            let output = if is_ours { &streams[0] } else { &theirs };
+            return Err(no_answer(is_ours, excuse(answers, output)));
         }
         [streams[0], theirs] = given.map(|answers| answers.join("\n").into_bytes());
         (ExitRule::Exactly(exit), None)
@@ -79,6 +71,40 @@ pub fn ask(
         expectations: vec![Expectation::Text(text)],
         ..step.clone()
     })
+}
+
+/// Its exit status and its output, unless it has failed to give an opinion.
+fn run_other(
+    commands: &mut Commands,
+    step: &Step,
+    against: &Against,
+) -> Result<(Exit, Vec<u8>), Stop> {
+    let other = Step {
+        script: against.script.clone(),
+        ..step.clone()
+    };
+    let (exit, execution) = commands.run_step(&other).map_err(|stop| match stop {
+        // It has run into a limit.
+        Stop::Failed(Status::Timeout | Status::Fail, _) => no_answer(false, None),
+        stop => stop,
+    })?;
+    let output = execution.stdout.into_bytes()?;
+    let errors = execution.stderr.into_bytes()?;
+    let crash_sign = commands.run.options.crash_sign(&errors);
+    if exit.is_crash() || crash_sign.is_some() {
+        return Err(no_answer(false, crash_sign));
+    }
+    // Two programs that both refuse to start agree on nothing.
+    if exit != Exit::SUCCESS && output.is_empty() {
+        return Err(no_answer(false, errors.lines().next()));
+    }
+    Ok((exit, output))
+}
+
+/// The first line with which a program gives up or rejects its input.
+fn excuse<'a>(answers: &Answers, output: &'a [u8]) -> Option<&'a [u8]> {
+    let mut lines = output.lines().map(<[u8]>::trim_ascii);
+    lines.find(|line| answers.is_rejection(line) || answers.is_giving_up(&line.to_str_lossy()))
 }
 
 /// `Some(true)` for our program. One contradiction decides, whatever else was left open.

@@ -1,48 +1,25 @@
 //! Writing a new test's first expectations.
 
+use super::overwritten::refuse_overwritten;
+use super::{Additions, second_opinion};
 use crate::edit::bless::{Decision, accept, decide};
 use crate::edit::editor::Editor;
 use crate::edit::mover::Mover;
 use crate::edit::transaction::Transaction;
-use crate::formats::{BlessOptions, NewTest, Refusal, observe};
+use crate::formats::{BlessOptions, Refusal};
 use crate::outcome::Status;
-use crate::plan::Plan;
-use crate::report::outcome_of;
-use crate::run::Runner;
-use crate::suite::{Planner, Test};
+use crate::suite::Test;
 use crate::text::Edit;
-
-/// `planner` has the command of `--against`.
-pub fn refuse_disagreement(planner: &Planner, runner: &Runner, test: &Test) -> Result<(), Refusal> {
-    let plan = Plan {
-        known_failure: None,
-        ..planner.plan(test)
-    };
-    let verdict = observe(runner, &plan, true)?;
-    match verdict.status {
-        Status::Pass => Ok(()),
-        Status::Skip => {
-            let reason = outcome_of(&plan, &verdict, &planner.config.base)
-                .reason
-                .unwrap_or_default();
-            Err(format!("nothing confirms its answer, because {reason}").into())
-        }
-        _ => Err(Refusal::because_of(
-            "the two programs disagree",
-            verdict.first_failure(),
-        )),
-    }
-}
 
 /// Returns the time in which the test then passed.
 pub fn write_expectations(
     mover: &Mover,
-    new: &NewTest,
+    additions: &Additions,
     test: &Test,
     transaction: &mut Transaction,
 ) -> Result<f64, Refusal> {
     let (editor, path) = (mover.editor, test.path(mover.editor.planner.config));
-    let format = editor.planner.format(test);
+    let (format, new) = (editor.planner.format(test), &additions.new);
     if let Some(edit) = format.mark(&editor.read(test)?, new)? {
         transaction.write(edit)?;
     }
@@ -52,7 +29,11 @@ pub fn write_expectations(
             .edits
             .into_iter()
             .try_for_each(|edit| transaction.write(edit))?;
-        let (_, verdict) = editor.prove(test)?;
+        if let Some(other) = additions.second_opinion {
+            second_opinion::expect_its_answer(editor, other, test, transaction)?;
+        }
+        let (blessing, verdict) = editor.prove(test)?;
+        refuse_overwritten(&blessing.files[0])?;
         return match verdict.status {
             Status::Xfail => Ok(verdict.seconds()),
             _ => Err("it passes, so it shows no known bug; leave out --xfail".into()),
@@ -73,7 +54,9 @@ pub fn write_expectations(
         },
         ..*editor
     };
+    let untried = editor.snapshots(test)?;
     let (blessing, verdict) = editor.try_out(editor.read_as_if(test, blanks.as_ref())?)?;
+    refuse_overwritten(&untried[0])?;
     let mut edits = match decide(format, blessing, &verdict)? {
         Decision::Update(_) if prepared.has_expectations && !editor.options.force => {
             let reason = "it fails the expectations that it came with; --force replaces them";
@@ -85,7 +68,10 @@ pub fn write_expectations(
     for Edit { before, .. } in &edits {
         if let Some(other) = mover.shared.other_reader(test, &before.path) {
             let (file, other) = (&before.name, &other.name);
-            return Err(format!("it would change {file}, which {other} reads").into());
+            return Err(format!(
+                "it would change {file}, which {other} reads too; give this test a file of its own"
+            )
+            .into());
         }
     }
     if let Some(blanks) = blanks {
@@ -94,8 +80,14 @@ pub fn write_expectations(
             None => edits.push(blanks),
         }
     }
-    match edits.is_empty() {
-        true => Ok(verdict.seconds()),
-        false => Ok(accept(editor, test, edits, transaction)?.1),
+    let mut seconds = verdict.seconds();
+    if !edits.is_empty() {
+        let files;
+        (files, seconds) = accept(editor, test, edits, transaction)?;
+        refuse_overwritten(&files[0])?;
     }
+    if let Some(other) = additions.second_opinion {
+        second_opinion::refuse_disagreement(editor, other, test)?;
+    }
+    Ok(seconds)
 }

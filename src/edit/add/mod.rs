@@ -1,13 +1,15 @@
 //! Making a file into a test: its expectations, its level, its place and its list entry.
 
 mod expectations;
+mod overwritten;
 mod place;
+mod second_opinion;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use expectations::{refuse_disagreement, write_expectations};
+use expectations::write_expectations;
 use itertools::Itertools;
 use place::Layout;
 
@@ -113,15 +115,14 @@ fn add(
     check_programs(planner, std::slice::from_ref(&staged)).map_err(|error| error.to_string())?;
 
     let originals = editor.snapshots(&given)?;
-    log.attempt(suite, |transaction| {
+    let mut is_copied = false;
+    let added = log.attempt(suite, |transaction| {
         match inside {
             Some(_) => mover.move_files(&given, &staged, transaction)?,
             None => copy_in(planner, &originals, &staged, transaction)?,
         }
-        let seconds = write_expectations(mover, &additions.new, &staged, transaction)?;
-        if let Some(planner) = additions.second_opinion {
-            refuse_disagreement(planner, editor.runner, &staged)?;
-        }
+        is_copied = staged.path(config) != file;
+        let seconds = write_expectations(mover, additions, &staged, transaction)?;
         let in_place = at_level(&staged.relative, None);
         let test = match additions.level {
             Some(level) => mover.at_level(&staged, level)?,
@@ -138,6 +139,16 @@ fn add(
             test,
             seconds,
         })
+    });
+    added.map_err(|refusal| match inside {
+        Some(_) => overwritten::restore(&originals[0], refusal),
+        None => {
+            // A transaction takes back only a copy that is still as it was written.
+            if is_copied {
+                _ = fs::remove_file(staged.path(config));
+            }
+            refusal
+        }
     })
 }
 

@@ -66,7 +66,10 @@ pub fn first_place(
         places.retain(is_home);
     }
     match places.pop() {
-        None => Err("no suite's `include` matches a file of this name".into()),
+        None => Err(
+            "no suite's `include` matches a file of this name; rename it, or extend `include`"
+                .into(),
+        ),
         Some(only) if places.is_empty() => Ok(only),
         Some(_) => Err("several suites could take it; choose one with --suite".into()),
     }

@@ -1,8 +1,11 @@
 //! The lines that `add` puts at the top of a lit test.
 
+use std::slice::from_ref;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::check_input::final_check;
 use super::literal_checks::leader;
 use crate::command;
 use crate::filecheck::{check_lines, default_comment_prefixes};
@@ -11,6 +14,30 @@ use crate::formats::comments::{comment_leader, top_of};
 use crate::formats::refusal::Refusal;
 use crate::formats::typos::misspelt_checks;
 use crate::text::Edit;
+
+/// FileCheck fails without checks, so such a test would never show that its bug is fixed.
+pub fn refuse_missing_checks(blessing: &Blessing) -> Result<(), Refusal> {
+    let source = &blessing.test.source;
+    let lines = blessing.plan.steps().flat_map(|step| &step.script.lines);
+    for call in lines.filter_map(|line| final_check(line, &source.path)) {
+        let is_unused = |prefix: &&String| {
+            check_lines(&source.text, from_ref(prefix), &call.comment_prefixes).is_empty()
+        };
+        let unused = call.check_prefixes.iter().filter(is_unused).collect_vec();
+        let is_accepted = match unused.len() == call.check_prefixes.len() {
+            true => call.has_default_prefix && !call.implicit_nots.is_empty(),
+            false => call.allow_unused_prefixes,
+        };
+        if let Some(prefix) = unused.first().filter(|_| !is_accepted) {
+            return Err(format!(
+                "it has no `{prefix}:` line, so it would still fail once the bug is fixed; \
+                 write one, or take FileCheck out of the RUN line"
+            )
+            .into());
+        }
+    }
+    Ok(())
+}
 
 pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, Refusal> {
     if new.sibling {
@@ -21,7 +48,10 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
     if !new.args.is_empty() {
         let mut line = format!("RUN: {}", command::join(new.args));
         if line.contains('\n') || line.ends_with('\\') {
-            return Err("a RUN line cannot hold these arguments".into());
+            return Err(
+                "a RUN line cannot hold a line break or end in a backslash; change the command"
+                    .into(),
+            );
         }
         if !line.contains("%s") {
             if new
@@ -50,9 +80,7 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
         let ends_keyword =
             |(last, next): (char, char)| last.is_ascii_uppercase() && ":.".contains(next);
         if reason.chars().tuple_windows().any(ends_keyword) {
-            return Err(
-                "lit could read a keyword in this reason; write it in small letters".into(),
-            );
+            return Err("lit could read a keyword in this reason; write it in lower case".into());
         }
         lines.extend([reason.to_owned(), "XFAIL: *".to_owned()]);
     }
@@ -64,7 +92,8 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
         .contains_str("RUN:")
         .then(|| leader(&source).trim_ascii().to_vec());
     let leader = own_leader.or_else(|| comment_leader(&source, None));
-    let leader = leader.ok_or("it has no comment to show how one starts; add one")?;
+    let leader = leader
+        .ok_or("regress cannot tell how comments start in this file; add any comment to it")?;
     let (before, after) = source.text.split_at(top_of(&source.text));
     let written =
         |line: &String| [[&leader, line.as_bytes()].join(&b' ').trim_ascii(), b"\n"].concat();

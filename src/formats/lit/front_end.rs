@@ -74,7 +74,10 @@ impl FrontEnd for Lit {
     }
 
     /// Hand-written checks are refused by `bless` in any case. Bare labels pass, and ask for checks.
-    fn prepare(&self, blessing: &Blessing, _: &NewTest) -> Result<Prepared, Refusal> {
+    fn prepare(&self, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
+        if new.xfail.is_some() {
+            add::refuse_missing_checks(blessing)?;
+        }
         let regenerate = bless::has_only_labels(blessing);
         Ok(Prepared {
             regenerate,

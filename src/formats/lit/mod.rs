@@ -1,6 +1,7 @@
 //! LLVM's format. The test is its own recipe: `RUN:` lines, with FileCheck to judge what they print.
 
 mod add;
+mod against;
 mod bless;
 pub mod bridge;
 mod calls;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::calls::CheckPrefixes;
 use super::handed::{Handed, REPORTED};
 use super::keywords::{Expression, Keywords};
-use super::{expand, expression, typos};
+use super::{against, expand, expression, typos};
 use crate::command::{Line, Script, fill_text};
 use crate::exec::Environment;
 use crate::formats::features::Features;
@@ -85,16 +85,18 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
             plan.skip = Some("its `%if` conditions leave no command".to_owned());
         }
         prefixes.add(&script, &source.path);
-        let step = builder.step(
-            builder.wrapped(script),
-            builder.cwd(|| {
-                exec_folder
-                    .clone()
-                    .unwrap_or_else(|| builder.scratch().to_owned())
-            })?,
-        );
+        let cwd = builder.cwd(|| {
+            exec_folder
+                .clone()
+                .unwrap_or_else(|| builder.scratch().to_owned())
+        })?;
+        let compared = (settings.against.as_deref())
+            .and_then(|other| against::steps(&builder, &script, &cwd, other));
+        // `XFAIL:` speaks of the checks, which are then not made.
+        plan.known_failure.take_if(|_| compared.is_some());
+        let steps = compared.unwrap_or_else(|| vec![builder.step(builder.wrapped(script), cwd)]);
         let variables = test_variables(&builder);
-        let mut run = builder.finish(vec![step], None)?;
+        let mut run = builder.finish(steps, None)?;
         run.environment = run.environment.with_late(&variables);
         plan.runs.push(run);
     }

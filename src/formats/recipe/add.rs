@@ -7,9 +7,9 @@ use super::bless_directives::BLANK;
 use super::directive_syntax::{Directives, Kind};
 use super::directive_writer::Writer;
 use super::style::Style;
+use crate::answers::answers;
 use crate::command;
 use crate::formats::blessing::{Blessing, NewTest, Prepared};
-use crate::formats::opposites::answers;
 use crate::formats::refusal::Refusal;
 use crate::keys::switched_on;
 use crate::plan::{Expectation, ExpectedText, Reader, Step, Stream};
@@ -20,6 +20,7 @@ pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepa
     if style != Style::Expects && !has_golden && !has_own_spellings(blessing)
         || new.sibling
         || new.xfail.is_some()
+        || new.output.is_some()
         || !new.args.is_empty()
     {
         return directives(style, blessing, new, has_golden);
@@ -75,7 +76,8 @@ fn directives(
         let leader = switched_on(&settings.keys.recipe.comment);
         if !Directives::read(&holder.source(), leader).all.is_empty() {
             return Err(
-                "it holds directives, which a sibling would hide; leave out --sibling".into(),
+                "it has directives of its own, which a sibling would hide; leave out --sibling"
+                    .into(),
             );
         }
         holder = &blessing.files[1];
@@ -89,13 +91,17 @@ fn directives(
         .any(|it| it.value.bytes() == args.as_bytes());
     if !args.is_empty() && !has_args {
         if command::split(args.as_bytes()).as_deref() != Some(new.args) || args.contains('\n') {
-            return Err("a COMMAND-LINE cannot hold these arguments".into());
+            return Err("these arguments cannot be written on one COMMAND-LINE; take out line breaks and unusual bytes".into());
         }
         writer.add(Kind::CommandLine, args.as_bytes());
     }
     let mut has_expectations = writer.directives.has_expectations() || has_own_spellings(blessing);
     if let Some(reason) = new.xfail {
         writer.add(Kind::Xfail, reason.as_bytes());
+    } else if let Some(output) = new.output {
+        output
+            .lines()
+            .for_each(|line| writer.add(Kind::Expect, line));
     } else if !has_expectations {
         let stated = blessing.plan.steps().find_map(|it| it.text(Stream::Stdout));
         match stated.map_or(&b""[..], |text| text.expected.text()) {

@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 
 use super::directive_syntax::Kind;
 use super::directive_writer::Writer;
+use crate::answers::answers;
 use crate::exec::Exit;
 use crate::formats::blessing::Blessing;
-use crate::formats::opposites::answers;
 use crate::formats::refusal::Refusal;
 use crate::plan::{ExitRule, ExpectedText, Reader, Step, Stream, Whitespace};
 use crate::text::Span;

@@ -16,7 +16,7 @@ use crate::formats::claim::{Candidate, Claim, Flaw, Strength};
 use crate::formats::run_builder::RunBuilder;
 use crate::formats::settings::Settings;
 use crate::keys::{TesterCommand, switched_on};
-use crate::plan::Stream;
+use crate::plan::{Step, Stream};
 
 pub fn claims(style: Style, keys: &RecipeKeys) -> Vec<Claim> {
     let mut claims = Vec::new();
@@ -84,7 +84,10 @@ pub fn claims(style: Style, keys: &RecipeKeys) -> Vec<Claim> {
             stream.name()
         );
         let is_compared = move |test: &Candidate| {
-            test.has_run(|run| run.steps.iter().any(|step| step.text(stream).is_some()))
+            let compares = |step: &Step| {
+                step.text(stream).is_some() || stream == Stream::Stdout && step.against.is_some()
+            };
+            test.has_run(|run| run.steps.iter().any(compares))
         };
         claims.extend(
             switched_on(scrubber)

@@ -9,6 +9,7 @@ use super::directive_syntax::{Directive, Directives};
 use super::directives::sibling;
 use super::infer::inferred_lines;
 use super::style::Style;
+use crate::answers::answers;
 use crate::formats::test_file::TestFile;
 use crate::keys::switched_on;
 use crate::paths::{name_of, relative};
@@ -67,23 +68,18 @@ fn hidden_directives(style: Style, test: &TestFile) -> Vec<Problem> {
 /// An expected answer that is the opposite of the one that the test states.
 fn contradiction(test: &TestFile, expected: &ExpectedText) -> Option<Problem> {
     let (stated, opposites) = (inferred_lines(test), test.settings.opposites());
-    let answer_in = |line: &[u8]| {
-        opposites
-            .iter()
-            .flatten()
-            .find(|word| line.fields().any(|field| field == word.as_bytes()))
-    };
+    let answer_in = |line: &[u8]| answers(line, opposites).next().map(str::to_owned);
     let answers = expected.text().lines().filter_map(answer_in).collect_vec();
     // With more or fewer answers than statuses, it is not certain which belongs to which.
     let pairs = stated
         .iter()
         .zip(&answers)
         .filter(|_| stated.len() == answers.len());
-    pairs.into_iter().find_map(|(line, &expected)| {
-        let status = answer_in(&line.text).filter(|&status| status != expected)?;
+    pairs.into_iter().find_map(|(line, expected)| {
+        let status = answer_in(&line.text).filter(|status| status != expected)?;
         let are_opposite = opposites
             .iter()
-            .any(|pair| pair.contains(status) && pair.contains(expected));
+            .any(|pair| pair.contains(&status) && pair.contains(expected));
         are_opposite.then(|| {
             line.span.problem(format!(
                 "the test states `{status}` here, and expects `{expected}`; one of them is wrong"

@@ -82,6 +82,7 @@ pub fn of_recipe(
         let against = Against {
             script: program::script(builder, command, Dialect::Bash)?,
             scrubber: program::scrubber(builder, own_scrubber, switched_on(&keys.scrubber))?,
+            only_after: None,
         };
         steps.push(Step {
             exit: ExitRule::Any.into(),

@@ -82,3 +82,69 @@ fn only_an_answer_that_both_give_is_recorded() {
         assert_eq!(project.read("a.smt2"), format!("{text}(check-sat)\n"));
     }
 }
+
+#[test]
+fn a_known_bug_expects_the_answer_of_the_other_program() {
+    let add = "add a.smt2 --xfail wrong --against ./other";
+    for ours in ["echo unsat", "kill -SEGV $$"] {
+        let project = solver(ours);
+        project
+            .script("other", "echo sat; echo chatter >&2")
+            .write("a.smt2", "(check-sat)\n");
+        project.regress(add).exits(0);
+        assert_eq!(
+            project.read("a.smt2"),
+            "; XFAIL: wrong\n; EXPECT: sat\n(check-sat)\n"
+        );
+        project
+            .script("solver", "echo sat")
+            .run("")
+            .gives(&[("a.smt2", "xpass")]);
+    }
+    let project = solver("echo unsat");
+    for (theirs, text, says) in [
+        ("echo unsat", "", "the two programs agree"),
+        ("echo unknown", "", "cannot confirm it"),
+        ("echo sat; echo '(x 1)'", "", "more than its answers"),
+        ("echo sat", "; EXPECT: unknown\n", "does not print what"),
+    ] {
+        project.script("other", theirs).write("a.smt2", text);
+        project.regress(add).exits(1).says(says);
+        assert_eq!(project.read("a.smt2"), text);
+    }
+}
+
+#[test]
+fn a_known_bug_needs_the_checks_that_its_command_reads() {
+    let project = Project::new("suites: { s: { preset: lit } }");
+    for (options, code) in [
+        ("", 1),
+        ("--check-prefixes=A,B", 1),
+        ("--check-prefix=A", 0),
+    ] {
+        let text = format!("# RUN: echo 1 | FileCheck %s {options}\n# A: 2\n");
+        project
+            .write("a.test", text)
+            .regress("add a.test --xfail why")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_test_that_its_command_overwrites_is_restored() {
+    for command in ["cp /dev/null %s", "sed -i s/one/two/ %s", "rm %s"] {
+        let project = Project::new("suites: { s: { preset: lit } }");
+        project.write("a.test", "# one\n");
+        project
+            .regress(&format!("add a.test -- {command}"))
+            .exits(1);
+        assert_eq!(project.read("a.test"), "# one\n", "{command}");
+    }
+    let project = solver("echo lost > \"$1\"; echo sat");
+    let ran = project
+        .write("a.smt2", "(check-sat)\n")
+        .regress("add a.smt2");
+    ran.exits(1).says("is in a.smt2.overwritten-1");
+    assert_eq!(project.read("a.smt2"), "(check-sat)\n");
+    assert_eq!(project.read("a.smt2.overwritten-1"), "lost\n");
+}
