@@ -94,7 +94,7 @@ parallel: Option<Written<Group>>,
 pub struct Reducer {
     /// The tests that it can read.
     pub files: super::Globs,
-    /// Its command, with `%{check}`, `%{input}`, `%{output}` and `%{jobs}`.
+    /// Its command, with `%{check}` or `%{inverted-check}`, `%{input}` or `%{name}`, `%{output}` and `%{jobs}`.
     pub run: Words,
 }
 

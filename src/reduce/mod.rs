@@ -2,32 +2,51 @@
 
 mod copy;
 mod cuts;
+mod expectations;
+mod failing;
+mod installed;
 mod outside;
 
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::hash::BuildHasher;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::{fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
-use copy::{Original, WorkingCopy};
+use copy::{Original, Start, WorkingCopy};
+use expectations::{Expectations, without_lines};
+use failing::{Failing, NEEDS_AGAINST};
 use itertools::Itertools;
 pub use outside::ask_judge;
 
-use crate::edit::{create_file, replace_file};
+use crate::edit::replace_file;
 use crate::exec::Workspace;
-use crate::outcome::Kind;
-use crate::paths::suffixed;
-use crate::plan::Plan;
-use crate::report::{Diagnosis, diagnose};
-use crate::run::{Policy, Progress, Runner, Scheduler};
+use crate::plan::Run;
+use crate::report::Diagnosis;
+use crate::run::{Progress, Runner, Scheduler};
 use crate::suite::{Planner, Test};
-use crate::text::visible_path;
+
+pub struct Request<'a> {
+    pub planner: &'a Planner<'a>,
+    /// Plans the test without `--against`.
+    pub plain_planner: &'a Planner<'a>,
+    /// One file, in each of its suites.
+    pub tests: &'a [Test],
+    pub jobs: usize,
+    pub output: &'a Path,
+    pub built_in: bool,
+}
 
 pub struct Reduction<'a> {
     pub diagnosis: Diagnosis,
+    pub size_before: usize,
+    pub drops_expectations: bool,
+    /// The command of the outside reducer, if there is one.
+    pub reducer: Option<Vec<OsString>>,
+    /// Its text is the first result.
     original: Original<'a>,
     runner: &'a Runner<'a>,
     /// One for each candidate that may be tried at once.
@@ -36,88 +55,71 @@ pub struct Reduction<'a> {
     directives: Vec<Vec<u8>>,
     best: Mutex<Vec<u8>>,
     output: PathBuf,
-    candidates: AtomicUsize,
+    /// Whether each candidate still failed, by its hash. Reducers propose many of them twice.
+    tried: Mutex<HashMap<(u64, Start), bool>>,
 }
 
 impl<'a> Reduction<'a> {
-    /// Runs the test, and saves it as the first result. `tests` are one file, in each of its suites.
+    /// Runs the test, and saves it as the first result.
     pub fn prepare(
-        planner: &'a Planner,
+        request: &Request<'a>,
         runner: &'a Runner,
         workspace: &Workspace,
-        tests: &'a [Test],
-        jobs: usize,
-        output: &Path,
-    ) -> Result<Reduction<'a>> {
-        let mut failing = Vec::new();
-        for test in tests {
-            let plan = planner.plan(test);
-            if let Some(problem) = plan.errors().first() {
-                bail!("{}: {}", test.name, problem.message);
-            }
-            if let (Some(reason), [_]) = (&plan.skip, tests) {
-                bail!("{} is skipped: {reason}", test.name);
-            }
-            let plan = Plan {
-                known_failure: None,
-                ..plan
-            };
-            let verdict = runner
-                .verdict(&plan, Policy::default())
-                .context("interrupted")?;
-            for (run, result) in plan.runs.into_iter().zip(&verdict.runs) {
-                failing.extend(
-                    diagnose(result, &run.options).map(|it| (it.kind, test, run, result.seconds)),
-                );
-            }
-        }
-        let worst = failing.into_iter().min_by_key(|(kind, ..)| *kind);
-        let (kind, test, run, seconds) =
-            worst.context("this test does not fail, so there is nothing to keep")?;
-        let has_second_opinion = planner.settings(test).against.is_some();
-        match kind {
-            Kind::Crash | Kind::Limit | Kind::Exit => {}
-            Kind::WrongAnswer | Kind::GaveUp | Kind::Output => ensure!(
-                has_second_opinion,
-                "the right output changes as the file shrinks, so a failure of the kind {kind} needs --against"
-            ),
-            _ => bail!("a failure of the kind {kind} cannot be reduced; run the test to see it"),
+    ) -> Result<Self> {
+        let planner = request.planner;
+        let failing = Failing::find(planner, runner, request.tests)?;
+        let mut original = Original::new(planner, &failing, workspace.scratch().join("reduce"))?;
+        let size_before = original.text.len();
+        let diagnosis = (original.copy(0)?)
+            .try_text(runner, &original.text, Start::Normal)?
+            .filter(|it| it.kind == failing.kind)
+            .context(
+                "a copy of this test in another folder does not fail in the same way; \
+                      see whether it fails only sometimes, or reads files from a folder above",
+            )?;
+        ensure!(
+            diagnosis.cause.is_some() || planner.settings(failing.test).against.is_some(),
+            "the program prints nothing that tells this failure from another; {NEEDS_AGAINST}"
+        );
+        let keeps_failure = |original: &Original, text: &[u8]| {
+            let found = original.copy(0)?.try_text(runner, text, Start::Normal)?;
+            anyhow::Ok(found.as_ref() == Some(&diagnosis))
+        };
+        if let Some(narrow) = failing.line().and_then(|it| original.with_only_line(it))
+            && keeps_failure(&narrow, &narrow.text)?
+        {
+            original = narrow;
         }
 
-        let original = Original::new(planner, test, run, workspace.scratch().join("reduce"))?;
-        let copies = (0..original.most_at_once(jobs)).map(|number| original.copy(number, seconds));
-        let copies: Vec<_> = copies.try_collect()?;
-        let diagnosis = copies[0]
-            .try_text(runner, &original.text)?
-            .filter(|it| it.kind == kind)
-            .context("a copy of this test in another folder does not fail in the same way")?;
-        ensure!(
-            diagnosis.cause.is_some() || has_second_opinion,
-            "it prints nothing by which to tell this failure from another, so it needs --against"
-        );
-        let reduction = Reduction {
+        let expectations = Expectations::of(request.plain_planner, failing.test);
+        let stale = expectations.lines_in(&original.path);
+        let mut directives = original.directives();
+        directives.retain(|line| !stale.contains(line));
+        let bare = without_lines(&original.text, &stale);
+        let is_bare = !stale.is_empty() && keeps_failure(&original, &bare)?;
+        let copies = (0..original.most_at_once(request.jobs)).map(|it| original.copy(it));
+        let copies = copies.try_collect()?;
+        if is_bare {
+            original.text = bare;
+        }
+        expectations.create_test_without(planner, failing.test, request.output, &original.text)?;
+        Ok(Reduction {
             diagnosis,
-            directives: original.directives(),
+            size_before,
+            drops_expectations: expectations.exist(),
+            reducer: installed::reducer(&original).filter(|_| !request.built_in),
+            directives,
             best: original.text.clone().into(),
-            output: output.to_owned(),
-            candidates: 0.into(),
+            output: request.output.to_owned(),
+            tried: Mutex::default(),
             original,
             runner,
             copies,
-        };
-        let cannot_write = || format!("cannot write {}", visible_path(output));
-        create_file(output, &reduction.original.text).with_context(cannot_write)?;
-        let files = planner.files_of(test);
-        for file in files[1..].iter().filter(|file| file.is_file()) {
-            if let Some(ending) = file
-                .to_string_lossy()
-                .strip_prefix(&*files[0].to_string_lossy())
-            {
-                create_file(&suffixed(output, ending), &fs::read(file)?)
-                    .with_context(cannot_write)?;
-            }
-        }
-        Ok(reduction)
+        })
+    }
+
+    pub fn failing_run(&self) -> &Run {
+        &self.original.run
     }
 
     pub fn size(&self) -> usize {
@@ -125,20 +127,18 @@ impl<'a> Reduction<'a> {
     }
 
     pub fn candidates(&self) -> usize {
-        self.candidates.load(Relaxed)
+        self.tried.lock().unwrap().len()
     }
 
     /// The output holds the best result at every moment, so a signal loses nothing.
-    pub fn run(
-        &self,
-        scheduler: &mut Scheduler,
-        built_in: bool,
-        mut on_tick: impl FnMut(),
-    ) -> Result<()> {
-        let reducer = outside::installed(self).filter(|_| !built_in);
-        let work = |(): &()| match &reducer {
-            Some(words) => outside::drive(self, words),
-            None => Ok(self.cut()?),
+    pub fn run(&self, scheduler: &mut Scheduler, mut on_tick: impl FnMut()) -> Result<()> {
+        let work = |(): &()| {
+            // Quick starts can mislead. If they did, the search begins again without them.
+            ensure!(
+                self.search(Start::Quick)? || self.search(Start::Normal)?,
+                "the test fails only sometimes, so it cannot be reduced; --repeat shows how often"
+            );
+            Ok(())
         };
         let mut ended = Ok(());
         scheduler.run(&[()], &self.runner.stop, work, |progress| {
@@ -151,13 +151,32 @@ impl<'a> Reduction<'a> {
         ended
     }
 
-    fn cut(&self) -> io::Result<()> {
+    /// Returns whether a normal start confirms the result. If not, the result is taken back.
+    fn search(&self, start: Start) -> Result<bool> {
+        let (copy, first) = (&self.copies[0], &self.original.text);
+        if !self.fails_alike(copy, first, start)? {
+            return Ok(false);
+        }
+        match &self.reducer {
+            Some(words) => outside::drive(self, words, start)?,
+            None => self.cut(start)?,
+        }
+        let best = self.best.lock().unwrap().clone();
+        let is_confirmed = self.fails_alike(copy, &best, Start::Normal)?;
+        if !is_confirmed {
+            replace_file(&self.output, first)?;
+            self.best.lock().unwrap().clone_from(first);
+        }
+        Ok(is_confirmed)
+    }
+
+    fn cut(&self, start: Start) -> io::Result<()> {
         let keeps_directives = |text: &[u8]| self.missing_directives(text).next().is_none();
         let judge = |texts: &[Vec<u8>]| {
             std::thread::scope(|scope| {
                 let pairs = self.copies.iter().zip(texts);
                 let trials = pairs
-                    .map(|(copy, text)| scope.spawn(|| self.still_fails(copy, text)))
+                    .map(|(copy, text)| scope.spawn(move || self.still_fails(copy, text, start)))
                     .collect_vec();
                 trials
                     .into_iter()
@@ -180,9 +199,18 @@ impl<'a> Reduction<'a> {
             .filter(move |wanted| !text.lines().contains(&&wanted[..]))
     }
 
-    fn still_fails(&self, copy: &WorkingCopy, text: &[u8]) -> io::Result<bool> {
-        self.candidates.fetch_add(1, Relaxed);
-        let is_the_same = copy.try_text(self.runner, text)?.as_ref() == Some(&self.diagnosis);
+    fn fails_alike(&self, copy: &WorkingCopy, text: &[u8], start: Start) -> io::Result<bool> {
+        Ok(copy.try_text(self.runner, text, start)?.as_ref() == Some(&self.diagnosis))
+    }
+
+    /// Saves the candidate if it is the best so far.
+    fn still_fails(&self, copy: &WorkingCopy, text: &[u8], start: Start) -> io::Result<bool> {
+        let key = (self.tried.lock().unwrap().hasher().hash_one(text), start);
+        if let Some(&is_the_same) = self.tried.lock().unwrap().get(&key) {
+            return Ok(is_the_same);
+        }
+        let is_the_same = self.fails_alike(copy, text, start)?;
+        self.tried.lock().unwrap().insert(key, is_the_same);
         let mut best = self.best.lock().unwrap();
         if is_the_same && text.len() < best.len() {
             replace_file(&self.output, text)?;

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::Reduction;
-use super::copy::WorkingCopy;
+use super::copy::{Start, WorkingCopy};
 use crate::command::{fill_text, join, quote};
 use crate::exec::{End, Exit, run_helper};
 use crate::text::{excerpt, read_bytes};
@@ -22,44 +22,32 @@ use crate::text::{excerpt, read_bytes};
 /// What a message starts with. A connection that sends nothing ends the thread that took it.
 const CANDIDATE: &[u8] = b"?";
 
-/// The command of the first reducer that fits the test and is installed.
-pub fn installed(reduction: &Reduction) -> Option<Vec<OsString>> {
-    let original = &reduction.original;
-    let settings = original.planner.settings(original.test);
-    let reducers = settings.keys.common.reducers.iter().flatten();
-    let mut fitting = reducers.filter(|reducer| reducer.files.is_match(&original.test.relative));
-    fitting.find_map(|reducer| {
-        let (name, args) = reducer.run.0.split_first()?;
-        let program = settings.environment.find_program(name, &settings.home)?;
-        Some([&[program.into()], args].concat())
-    })
-}
-
-pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
+pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<()> {
     let original = &reduction.original;
     // The path of a socket must be short.
     let folder = tempfile::TempDir::with_prefix("regress-")?;
     let name = original.path.file_name().unwrap_or_default();
-    let (socket, check) = (folder.path().join(".judge"), folder.path().join(".check"));
+    let socket = folder.path().join(".judge");
     let input = folder.path().join(name);
     let ask = join(&[
         env::current_exe()?.into_os_string(),
         "ask-judge".into(),
         socket.clone().into(),
     ]);
-    // Some reducers pass no argument, and keep the candidate under the input's name.
-    fs::write(
-        &check,
-        format!(
-            "#!/bin/sh\n[ $# = 1 ] || set -- ./{}\nexec {ask} \"$1\"\n",
-            quote(name)
-        ),
-    )?;
-    fs::set_permissions(&check, fs::Permissions::from_mode(0o700))?;
+    let script = |file_name: &str, before: &str| {
+        // Some reducers pass no argument, and keep the candidate under the input's name.
+        let name = quote(name);
+        let text = format!("#!/bin/sh\n[ $# = 1 ] || set -- ./{name}\n{before} {ask} \"$1\"\n");
+        let path = folder.path().join(file_name);
+        fs::write(&path, text)?;
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;
+        io::Result::Ok(path.into_os_string())
+    };
     fs::write(&input, &original.text)?;
 
-    let values: [(&str, OsString); 4] = [
-        ("%{check}", check.into()),
+    let values: [(&str, OsString); 6] = [
+        ("%{check}", script(".check", "exec")?),
+        ("%{inverted-check}", script(".inverted-check", "!")?),
         (
             "%{output}",
             input
@@ -67,6 +55,7 @@ pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
                 .into(),
         ),
         ("%{input}", input.into()),
+        ("%{name}", name.into()),
         ("%{jobs}", reduction.copies.len().to_string().into()),
     ];
     let placeholder = |rest: &[u8]| {
@@ -86,7 +75,7 @@ pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
         let judges = reduction
             .copies
             .iter()
-            .map(|copy| scope.spawn(move || judge(reduction, copy, listener)))
+            .map(|copy| scope.spawn(move || judge(reduction, copy, start, listener)))
             .collect_vec();
         let execution = run_helper(&words, environment, folder.path(), None);
         judges.iter().for_each(|_| _ = UnixStream::connect(&socket));
@@ -105,7 +94,7 @@ pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
             10,
         );
         bail!(
-            "`{}` failed; --built-in reduces without it\n{said}",
+            "the reducer `{}` failed; use --built-in to reduce without it. It printed:\n{said}",
             quote(&words[0])
         );
     }
@@ -113,7 +102,12 @@ pub fn drive(reduction: &Reduction, words: &[OsString]) -> Result<()> {
 }
 
 /// After an error it goes on answering, since the reducer would otherwise wait forever.
-fn judge(reduction: &Reduction, copy: &WorkingCopy, listener: &UnixListener) -> io::Result<()> {
+fn judge(
+    reduction: &Reduction,
+    copy: &WorkingCopy,
+    start: Start,
+    listener: &UnixListener,
+) -> io::Result<()> {
     let mut ended = Ok(());
     loop {
         let (mut stream, mut message) = (listener.accept()?.0, Vec::new());
@@ -125,7 +119,7 @@ fn judge(reduction: &Reduction, copy: &WorkingCopy, listener: &UnixListener) -> 
         let directives = reduction
             .missing_directives(text)
             .flat_map(|line| [line, &b"\n"[..]]);
-        match reduction.still_fails(copy, &bstr::concat(directives.chain([text]))) {
+        match reduction.still_fails(copy, &bstr::concat(directives.chain([text])), start) {
             Ok(holds) => _ = stream.write_all(&[holds.into()]),
             Err(error) => ended = Err(error),
         }

@@ -8,8 +8,12 @@ opposites: [[sat, unsat]]
 gives-up: [unknown, timeout]
 rejections: ["(error "]
 reducers:
-  - { files: "**/*.smt2", run: "ddsmt -j %{jobs} %{input} %{output} %{check}" }
+  # We limit the time of each candidate. ddSMT's own limit would give up on one that is still running.
+  - { files: "**/*.smt2", run: "ddsmt --timeout 86400 -j %{jobs} %{input} %{output} %{check}" }
   - { files: "**/*.ll", run: "llvm-reduce -j %{jobs} --test %{check} -o %{output} %{input}" }
+  - files: "**/*.mlir"
+    run: "mlir-reduce '--reduction-tree=traversal-mode=0 test=%{inverted-check}' -o %{output} %{input}"
+  - { files: "**/*.{c,cc,cpp,cxx,i,ii}", run: "cvise --n %{jobs} --timeout 86400 %{check} %{name}" }
 crash-signs:
   - '^==\d+==\s*(ERROR|WARNING): \w+Sanitizer'
   - '^(WARNING|SUMMARY): \w+Sanitizer: '

@@ -17,6 +17,7 @@ mod needs;
 mod ownership;
 mod patch;
 mod presets;
+mod reducers;
 
 #[path = "../editing/encodings.rs"]
 mod encodings;
@@ -83,6 +84,7 @@ fn main() -> ExitCode {
         presets::a_missing_proof_checker_is_named: &[Program("cvc5")],
         presets::cvc5_runs_with_no_configuration: &[Program("cvc5")],
         presets::the_csharp_preset_compiles_and_runs: &[Program("mcs"), Program("mono")],
+        reducers::llvm_reduce_of_the_same_release_shrinks_a_crash: &[Program("llc-19")],
         presets::z3_runs_with_no_configuration: &[Program("z3")],
     ];
     #[cfg(linux_glibc)]

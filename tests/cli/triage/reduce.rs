@@ -25,10 +25,12 @@ fn the_result_has_its_directives_and_the_same_crash() {
     assert_eq!(project.read("big.smt2"), text);
     let small = project.read("small.smt2");
     assert!(
-        small.starts_with("; COMMAND-LINE: --fast\n; EXPECT: sat\n") && small.len() < 70,
+        small.starts_with("; COMMAND-LINE: --fast\n")
+            && !small.contains("EXPECT")
+            && small.len() < 56,
         "{small}"
     );
-    project.regress("small.smt2").exits(1).says("SIGSEGV");
+    project.regress("add small.smt2").exits(1).says("SIGSEGV");
     project
         .regress("reduce big.smt2 -o big.smt2")
         .exits(2)
@@ -44,7 +46,7 @@ fn a_wrong_answer_needs_a_second_opinion() {
     project
         .regress("reduce big.smt2 -o small")
         .exits(2)
-        .says("needs --against");
+        .says("use --against");
     project
         .regress("reduce big.smt2 -o small --built-in --against ./other")
         .exits(0);
@@ -88,4 +90,87 @@ fn an_interruption_keeps_the_best_result() {
     super::running::signal(&child, "INT");
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(project.read("small").contains("div"));
+}
+
+#[test]
+fn a_result_that_a_normal_start_does_not_confirm_is_taken_back() {
+    // Only a quick start has this variable.
+    let project = solver(
+        r#"grep -q div "$1" || [ "$LLVM_DISABLE_SYMBOLIZATION" ] && kill -SEGV $$; echo sat"#,
+    );
+    project.write("big.smt2", "; EXPECT: sat\n(a b)\n(div c)\n");
+    project
+        .regress("reduce big.smt2 --built-in -o small")
+        .exits(0);
+    assert_eq!(project.read("small").trim(), "div");
+}
+
+#[test]
+fn the_result_gets_its_inputs_and_no_expectations() {
+    let keys = "run: 'sh %s', golden: '%{stem}.out', stdin: '%{stem}.in'";
+    let project = Project::new(&format!("suites: {{ s: {{ include: '*.sh', {keys} }} }}"));
+    project
+        .write("big.sh", "echo 1\ngrep -q go && kill -SEGV $$\n")
+        .write("big.in", "go\n")
+        .write("big.out", "1\n");
+    project
+        .regress("reduce big.sh -o small.sh")
+        .exits(0)
+        .says("`regress add` writes new ones");
+    assert_eq!(project.read("small.in"), "go\n");
+    assert!(!project.path("small.out").exists());
+}
+
+#[test]
+fn only_the_failing_run_line_is_kept() {
+    let project = Project::new("suites: { s: { preset: lit } }");
+    let crash = "# RUN: sh %s crash\n";
+    let body = "# CHECK: one\necho one\n[ $1 ] || exit 0\nkill -SEGV $$\n";
+    project.write(
+        "big.test",
+        format!("# RUN: sh %s | FileCheck %s\n{crash}{body}"),
+    );
+    project.regress("reduce big.test -o small").exits(0);
+    assert_eq!(
+        project.read("small").trim(),
+        format!("{crash}kill -SEGV $$")
+    );
+}
+
+#[test]
+fn a_failure_that_any_smaller_file_would_have_is_refused() {
+    let project = Project::new("suites: { s: { preset: lit } }");
+    for (text, says) in [
+        (
+            "# RUN: sh %s | FileCheck %s\n# CHECK: 2\necho 1",
+            "hold only for the whole file",
+        ),
+        ("# RUN: not sh %s\necho warning >&2", "should reject"),
+    ] {
+        project
+            .write("a.test", text)
+            .regress("reduce a.test -o small")
+            .exits(2)
+            .says(says);
+    }
+}
+
+#[test]
+fn a_reducer_of_the_programs_release_comes_before_the_newest() {
+    let reducers = "[{ files: '*', run: 'shrink %{inverted-check} %{input}' }]";
+    let keys = format!("preset: lit, path: [bin, other], reducers: {reducers}");
+    let project = Project::new(&format!("suites: {{ s: {{ {keys} }} }}"));
+    project
+        .script("bin/tool", "kill -SEGV $$")
+        .write("a.test", "RUN: tool %s\n");
+    for (number, name) in ["other/shrink-9", "other/shrink-19", "bin/shrink"]
+        .iter()
+        .enumerate()
+    {
+        project.script(name, r#""$1" "$2"; [ $? = 1 ]"#);
+        project
+            .regress(&format!("reduce a.test -o {number}"))
+            .exits(0)
+            .says(name);
+    }
 }
