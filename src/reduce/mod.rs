@@ -212,7 +212,9 @@ impl<'a> Reduction<'a> {
         let is_the_same = self.fails_alike(copy, text, start)?;
         self.tried.lock().unwrap().insert(key, is_the_same);
         let mut best = self.best.lock().unwrap();
-        if is_the_same && text.len() < best.len() {
+        // Layout costs nothing, so a reducer's tidy last version wins over its packed candidates.
+        let size = |text: &[u8]| text.iter().filter(|it| !it.is_ascii_whitespace()).count();
+        if is_the_same && size(text) <= size(&best) {
             replace_file(&self.output, text)?;
             *best = text.to_vec();
         }

@@ -29,6 +29,7 @@ pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<
     let name = original.path.file_name().unwrap_or_default();
     let socket = folder.path().join(".judge");
     let input = folder.path().join(name);
+    let output = input.with_file_name([".reduced-".as_ref(), name].join("".as_ref()));
     let ask = join(&[
         env::current_exe()?.into_os_string(),
         "ask-judge".into(),
@@ -48,12 +49,7 @@ pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<
     let values: [(&str, OsString); 6] = [
         ("%{check}", script(".check", "exec")?),
         ("%{inverted-check}", script(".inverted-check", "!")?),
-        (
-            "%{output}",
-            input
-                .with_file_name([".reduced-".as_ref(), name].join("".as_ref()))
-                .into(),
-        ),
+        ("%{output}", output.clone().into()),
         ("%{input}", input.into()),
         ("%{name}", name.into()),
         ("%{jobs}", reduction.copies.len().to_string().into()),
@@ -98,7 +94,23 @@ pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<
             quote(&words[0])
         );
     }
+    if let Ok(text) = read_bytes(&output) {
+        try_candidate(reduction, &reduction.copies[0], &text, start)?;
+    }
     Ok(())
+}
+
+/// Reducers drop comments, so the directives are put back.
+fn try_candidate(
+    reduction: &Reduction,
+    copy: &WorkingCopy,
+    text: &[u8],
+    start: Start,
+) -> io::Result<bool> {
+    let directives = reduction
+        .missing_directives(text)
+        .flat_map(|line| [line, &b"\n"[..]]);
+    reduction.still_fails(copy, &bstr::concat(directives.chain([text])), start)
 }
 
 /// After an error it goes on answering, since the reducer would otherwise wait forever.
@@ -115,11 +127,7 @@ fn judge(
         let Some(text) = message.strip_prefix(CANDIDATE) else {
             return ended;
         };
-        // Reducers drop comments.
-        let directives = reduction
-            .missing_directives(text)
-            .flat_map(|line| [line, &b"\n"[..]]);
-        match reduction.still_fails(copy, &bstr::concat(directives.chain([text])), start) {
+        match try_candidate(reduction, copy, text, start) {
             Ok(holds) => _ = stream.write_all(&[holds.into()]),
             Err(error) => ended = Err(error),
         }

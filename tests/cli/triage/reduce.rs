@@ -174,3 +174,18 @@ fn a_reducer_of_the_programs_release_comes_before_the_newest() {
             .says(name);
     }
 }
+
+#[test]
+fn the_layout_of_a_reducers_own_output_is_kept() {
+    let reducers = "[{ files: '*', run: './tidy %{check} %{name} %{output}' }]";
+    let project = Project::new(&format!(
+        "suites: {{ s: {{ preset: lit, reducers: {reducers} }} }}"
+    ));
+    project.script(
+        "tidy",
+        r#"printf 'kill -SEGV $$' > "$2"; "$1" && echo '  kill -SEGV $$' > "$3""#,
+    );
+    project.write("a.test", "# RUN: sh %s\ntrue\nkill -SEGV $$\n");
+    project.regress("reduce a.test -o small").exits(0);
+    assert_eq!(project.read("small"), "# RUN: sh %s\n  kill -SEGV $$\n");
+}
