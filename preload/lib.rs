@@ -84,14 +84,14 @@ unsafe extern "C" fn serve(_: c_int, _: *mut *mut c_char, _: *mut *mut c_char) -
             let child = fork();
             if child == 0 && kind == RUN {
                 return become_command(length, attached, errno);
-            } else if child == 0 {
+            } else if child == 0 && kind == DUPLICATE {
                 become_server(attached[0]);
                 continue;
             }
             for fd in attached.into_iter().filter(|&fd| fd >= 0) {
                 close(fd);
             }
-            if child < 0 {
+            if child <= 0 {
                 _exit(0);
             } else if kind == RUN {
                 tell(&wait_for(child));

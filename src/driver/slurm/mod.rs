@@ -64,7 +64,7 @@ pub(super) fn run(
         for (index, outcome) in queue.shards.iter_mut().flat_map(|it| it.read(&folder)) {
             summary.record(&batch.completed(index, outcome), report)?;
         }
-        report.event(Event::Tick { slowest: None })?;
+        report.event(Event::Tick { running: &[] })?;
         queue.update(&mut summary.notes);
     }
     Ok(())
