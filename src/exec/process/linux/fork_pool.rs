@@ -183,6 +183,17 @@ impl ForkServers {
     }
 }
 
+impl Drop for ForkServers {
+    /// All are killed before the first is waited for, so that they free their memory in parallel.
+    fn drop(&mut self) {
+        let pools = self.pools.get_mut().unwrap().values();
+        for layout in pools.flat_map(|pool| &pool.layouts) {
+            let layout = layout.lock().unwrap();
+            layout.original.iter().chain(&layout.idle).for_each(Server::kill);
+        }
+    }
+}
+
 impl Pool {
     fn is_forkable(&self, program: &Path) -> bool {
         let accepts = || forkable::obstacle(program, &self.environment, LIBRARY).is_none();

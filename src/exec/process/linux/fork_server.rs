@@ -173,6 +173,10 @@ impl Server {
         _ = kill_process(self.pid, Signal::CONT);
     }
 
+    pub fn kill(&self) {
+        _ = kill_process(self.pid, Signal::KILL);
+    }
+
     pub fn channel(&self) -> BorrowedFd<'_> {
         self.channel.as_fd()
     }
