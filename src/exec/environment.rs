@@ -101,11 +101,11 @@ impl Environment {
             Ok(own) => own,
             Err(unchanged) => return unchanged,
         };
+        let already_late = &self.entries[self.entries.len() - self.late_variables..];
         let is_late = |entry: &CString| {
             let name = entry.as_bytes().split(|&byte| byte == b'=').next();
-            changes
-                .iter()
-                .any(|(late, _)| Some(late.as_bytes()) == name)
+            let is_set = |(late, _): &(OsString, _)| Some(late.as_bytes()) == name;
+            changes.iter().any(is_set) || already_late.contains(entry)
         };
         own.entries.sort_by_key(is_late);
         own.late_variables = own.entries.iter().filter(|entry| is_late(entry)).count();

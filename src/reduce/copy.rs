@@ -133,9 +133,9 @@ impl<'a> Original<'a> {
                 ..Plan::default()
             }
         };
-        let variables = Inversion::CRASH_VARIABLES.map(|name| (name.into(), Some("1".into())));
+        let variables = Inversion::CRASH_VARIABLES.map(|name| (name.into(), "1".into()));
         let quick = Run {
-            environment: run.environment.with(&variables),
+            environment: run.environment.with_late(&variables),
             ..run.clone()
         };
         Ok(WorkingCopy {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use super::fixture::{cc, succeed, through_bash};
+use super::fixture::{cc, project, starts, succeed, through_bash};
 use crate::support::{Project, Ran};
 
 /// Each start prints where its code lies, two bytes of a large constant, and the number of the file
@@ -134,4 +134,24 @@ fn the_option_adds_to_the_programs_that_the_suite_lists() {
     let ran = project.run("--fork other");
     assert_eq!(ran.exits(0).result("0.test")["runs"][0]["forked"], true);
     project.run("--fork large --no-fork").exits(2);
+}
+
+#[test]
+fn reduce_forks_its_candidates_with_their_own_variables() {
+    let project = project("");
+    let suite = format!(
+        "format: lit, include: '*.test', path: [bin], fork: [subject], \
+         env: {{ STARTS: {:?} }}, test-env: {{ OWN: '%{{scratch}}' }}",
+        project.path("starts")
+    );
+    project.write("levels.yaml", format!("suites: {{ s: {{ {suite} }} }}"));
+    let crash = r#"test -d "$OWN" && grep -q "^needed" "$1" && kill -SEGV $$"#;
+    let text = format!("RUN: subject -c '{crash}' sh %s\nfirst\nneeded\nlast\n");
+    project.write("a.test", text);
+    project.regress("reduce a.test -o small").exits(0);
+    assert!(project.read("small").ends_with("%s\nneeded\n"));
+    // Two starts find the failure, and one confirms the result.
+    let starts = starts(&project);
+    assert_eq!(starts.matches("normal").count(), 3, "{starts}");
+    assert!(starts.contains("forked forked"), "{starts}");
 }
