@@ -17,18 +17,16 @@ use crate::text::Snapshot;
 
 pub fn prepare(style: Style, blessing: &Blessing, new: &NewTest) -> Result<Prepared, Refusal> {
     let has_golden = switched_on(&blessing.test.settings.keys.recipe.golden).is_some();
-    if style != Style::Expects && !has_golden && !has_own_spellings(blessing)
-        || new.sibling
-        || new.xfail.is_some()
-        || new.output.is_some()
-        || !new.args.is_empty()
-    {
+    let is_stated_in_lines = new.sibling || new.xfail.is_some() || new.output.is_some();
+    let has_own_place = style == Style::Expects || has_own_spellings(blessing);
+    if is_stated_in_lines || !has_golden && (!has_own_place || !new.args.is_empty()) {
         return directives(style, blessing, new, has_golden);
     }
-    let mut prepared = Prepared {
-        has_expectations: style == Style::Expects || has_own_spellings(blessing),
-        ..Prepared::default()
+    let mut prepared = match new.args {
+        [] => Prepared::default(),
+        _ => directives(style, blessing, new, has_golden)?,
     };
+    prepared.has_expectations |= has_own_place;
     for text in blessing.plan.steps().flat_map(Step::texts) {
         match &*text.expected {
             ExpectedText::Golden(golden) if !golden.exists => {
@@ -102,7 +100,7 @@ fn directives(
         output
             .lines()
             .for_each(|line| writer.add(Kind::Expect, line));
-    } else if !has_expectations {
+    } else if !has_expectations && (!has_golden || new.sibling) {
         let stated = blessing.plan.steps().find_map(|it| it.text(Stream::Stdout));
         match stated.map_or(&b""[..], |text| text.expected.text()) {
             // Here a test may well print nothing, and an empty line says so.

@@ -80,10 +80,16 @@ impl FrontEnd for Recipe {
 
     fn missing_setting(&self, settings: &Settings) -> Option<&'static str> {
         let keys = &settings.keys.recipe;
-        match (self.0, switched_on(&keys.compile), switched_on(&keys.run)) {
-            (Style::Directives, None, None) if settings.binary.is_none() => {
-                Some("`binary`, or pass --binary")
-            }
+        let (compile, run) = (switched_on(&keys.compile), switched_on(&keys.run));
+        let needs_binary = match compile.or(run) {
+            None => self.0 == Style::Directives,
+            Some(_) => [compile, run]
+                .iter()
+                .flatten()
+                .any(|it| it.contains("%{binary}")),
+        };
+        match (self.0, compile, run) {
+            _ if needs_binary && settings.binary.is_none() => Some("`binary`, or pass --binary"),
             (Style::Expects, None, _) => Some("a `compile` command"),
             (Style::Golden, None, None) => Some("a `run` command"),
             _ => None,

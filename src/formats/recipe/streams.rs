@@ -74,7 +74,7 @@ impl Streams {
         {
             return Err(test
                 .source
-                .problem("this test expects nothing; give it an `EXPECT:` or an `EXIT:` line"));
+                .problem("this test expects nothing; give it an `EXPECT:` or an `EXIT:` line, or run it --against another program"));
         }
         let runs_program = style != Style::Expects || stated.commands(keys).1.is_some();
         let mut written = own;

@@ -289,6 +289,18 @@ fn without_level_folders_or_a_golden_key_a_test_stays_and_checks_its_output() {
 }
 
 #[test]
+fn with_arguments_the_output_still_goes_to_the_golden_file() {
+    let config = "suites: { s: { include: '*.sh', run: 'sh %{args} %s', golden: '%{stem}.out' } }";
+    let project = with_test(config, "a.sh", "echo $-\n");
+    project.regress("add a.sh -- -u").exits(0);
+    assert_eq!(
+        ["a.sh", "a.out"].map(|name| project.read(name)),
+        ["# COMMAND-LINE: -u\necho $-\n", "u\n"]
+    );
+    project.run("").gives(&[("a.sh", "pass")]);
+}
+
+#[test]
 fn a_new_test_stays_where_its_settings_apply() {
     let project = project(TIGHT, "overrides: [{ match: 'strict/*', args: [-u] }]");
     project

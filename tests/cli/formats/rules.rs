@@ -155,7 +155,7 @@ fn a_failure_and_explain_show_each_message_at_its_line() {
         must exit with 0
         must print the message: ERROR with `bad` at line 1  (a.src:1)
         stdout must contain no other message
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `sed` is not forked: `fork` does not list it
     ");
 }
 

@@ -119,6 +119,11 @@ fn there_is_no_program_to_test() {
     error: suite `s` has nothing to run; give it `binary`, or pass --binary
     [exit 2]
     ");
+    assert_snapshot!(refusal("suites: { s: { include: a.in, preset: lox } }"), @"
+    [stderr]
+    error: suite `s` has nothing to run; give it `binary`, or pass --binary
+    [exit 2]
+    ");
     assert_snapshot!(refusal("suites: { s: { include: a.in, format: expects } }"), @"
     [stderr]
     error: suite `s` has nothing to run; give it a `compile` command

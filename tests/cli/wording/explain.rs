@@ -22,7 +22,7 @@ fn directives() {
         stdout, through `sort`, must be:
           | one  (in/a.sh:3)
         stderr must be empty
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `sh` is not forked: `fork` does not list it
     [exit 0]
     ");
     assert!(!project.path("in/ran").exists());
@@ -45,7 +45,8 @@ fn lit() {
       $ sort [PROJECT]/a.test > [PROJECT]/.regress/scratch/0/0/a.test.tmp  # (a.test:2)
       $ not grep b [PROJECT]/.regress/scratch/0/0/a.test.tmp | FileCheck [PROJECT]/a.test  # (a.test:3)
         must exit with 0
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `sort` is not forked: `fork` does not list it
+      `grep` is not forked: `fork` does not list it
     [exit 0]
     ");
 }
@@ -68,7 +69,8 @@ fn expects() {
         .regress/scratch/0/0/a.cs.tmp.exe must be made
       $ cd .regress/scratch/0/0 && mono [PROJECT]/.regress/scratch/0/0/a.cs.tmp.exe
         must exit with 0
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `true` is not forked: `fork` does not list it
+      `mono` is not forked: `fork` does not list it
     [exit 0]
     ");
     assert_snapshot!(transcript(&project, "explain b.cs"), @"
@@ -80,7 +82,7 @@ fn expects() {
         must exit with a status other than 0, and not crash  (b.cs:1)
         a line must match `CS0029`  (b.cs:1)
         .regress/scratch/0/0/b.cs.tmp.exe must not be made
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `true` is not forked: `fork` does not list it
     [exit 0]
     ");
 }
@@ -106,7 +108,9 @@ fn golden() {
       $ cd .regress/scratch/0/0 && od [PROJECT]/.regress/scratch/0/0/a.in.tmp
         must exit with 0
         stdout must satisfy the test's DUMP lines
-      nothing is forked: `fork` is empty, or --no-fork or a wrapper switches it off
+      `cp` is not forked: `fork` does not list it
+      `cat` is not forked: `fork` does not list it
+      `od` is not forked: `fork` does not list it
     [exit 0]
     ");
 }

@@ -117,7 +117,7 @@ fn a_test_is_malformed() {
       --> a.sh:1
        |
      1 | echo a
-       | ^ this test expects nothing; give it an `EXPECT:` or an `EXIT:` line
+       | ^ this test expects nothing; give it an `EXPECT:` or an `EXIT:` line, or run it --against another program
     ");
     assert_snapshot!(lit_failure("CHECK: a"), @"
     ERROR a.test

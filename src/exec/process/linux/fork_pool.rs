@@ -189,7 +189,11 @@ impl Drop for ForkServers {
         let pools = self.pools.get_mut().unwrap().values();
         for layout in pools.flat_map(|pool| &pool.layouts) {
             let layout = layout.lock().unwrap();
-            layout.original.iter().chain(&layout.idle).for_each(Server::kill);
+            layout
+                .original
+                .iter()
+                .chain(&layout.idle)
+                .for_each(Server::kill);
         }
     }
 }
@@ -212,7 +216,7 @@ pub fn fork_obstacle(
         .any(|name| listed.contains(name))
     {
         true => forkable::obstacle(program, environment, LIBRARY),
-        false => Some("it is not under `fork`"),
+        false => Some("`fork` does not list it"),
     }
 }
 
