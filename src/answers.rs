@@ -5,6 +5,8 @@ use bstr::ByteSlice;
 #[derive(Debug, Default)]
 pub struct Answers {
     pub opposites: Vec<[String; 2]>,
+    /// The suite or its preset has named them, so its program is known to be a solver.
+    pub are_named: bool,
     /// Lines that stand in place of an answer.
     pub gives_up: Vec<String>,
     /// How the lines start with which a program rejects a part of its input.
@@ -32,6 +34,18 @@ impl Answers {
                 None => given.extend(answers(line, &self.opposites)),
             }
         }
+        given
+    }
+
+    /// Those that may stand for the whole output. In a compiler's output, `sat` is just a word.
+    pub fn standing_for(&self, output: &[u8]) -> Vec<&str> {
+        let only_answers = |line: &[u8]| {
+            let count = answers(line, &self.opposites).count();
+            count > 0 && count == line.fields().count()
+        };
+        let is_solver = self.are_named || output.lines().any(only_answers);
+        let mut given = self.given_in(output);
+        given.retain(|answer| is_solver || self.is_giving_up(answer));
         given
     }
 

@@ -73,9 +73,13 @@ impl<'a> Recording<'a> {
             match std::mem::replace(&mut self.state, State::Broken(anyhow!("it is closed"))) {
                 State::Open(history) if tests > 0 => {
                     match resumed.map_or_else(|| begin(&history), Ok) {
-                        Ok(pass) => {
-                            State::Recording(Recorder::new(history, pass, launcher, is_partial))
-                        }
+                        Ok(pass) => State::Recording(Recorder::new(
+                            history,
+                            pass,
+                            launcher,
+                            is_partial,
+                            options.against.is_some(),
+                        )),
                         Err(error) => State::Broken(error),
                     }
                 }

@@ -56,6 +56,8 @@ impl Format {
         };
         plan.error = self.plan(test, &mut plan).err();
         if test.settings.against.is_some() && !plan.runs.is_empty() {
+            // The mark is about the test's own expectations, which are not checked.
+            plan.known_failure = None;
             plan.runs
                 .retain(|run| run.steps.iter().any(|step| step.against.is_some()));
             let why = || "--against cannot be used on a test that has its own commands".to_owned();

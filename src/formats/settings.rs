@@ -64,6 +64,7 @@ pub struct Surroundings<'a> {
     /// The folder that holds the built-in commands as programs.
     pub builtins: &'a Path,
     pub timeout_is_forced: bool,
+    pub names_answers: bool,
     pub against: Option<&'a str>,
     /// From `--fork`.
     pub also_fork: &'a [String],
@@ -236,6 +237,7 @@ fn run_options(keys: &CommonKeys, around: &Surroundings, may_fork: bool) -> RunO
         optional: keys.optional == Some(true),
         answers: Answers {
             opposites: keys.opposites.clone().unwrap_or_default(),
+            are_named: around.names_answers,
             gives_up: keys.gives_up.clone().unwrap_or_default(),
             rejections: keys.rejections.clone().unwrap_or_default(),
         },

@@ -58,6 +58,12 @@ impl History {
         // Where the file system has no locks, SQLite can lock by making a folder.
         let lacks_locks = crate::exec::lacks_locks(&state.join(".gitignore"));
         let vfs = if lacks_locks { "unix-dotfile" } else { "unix" };
+        let lock = crate::paths::suffixed(&file, ".lock");
+        let made = fs::metadata(&lock).and_then(|lock| lock.modified());
+        // No write takes this long, so its owner was killed.
+        if made.is_ok_and(|made| made.elapsed().is_ok_and(|age| age.as_secs() > 60)) {
+            _ = fs::remove_dir(lock);
+        }
         let mut connection = Connection::open_with_flags_and_vfs(&file, Default::default(), vfs)?;
         connection.busy_timeout(Duration::from_secs(3))?;
         let mut prepare = || -> Result<()> {

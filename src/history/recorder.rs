@@ -43,6 +43,8 @@ pub struct Recorder<'a> {
     launcher: &'a Launcher,
     /// The user has left testers out.
     is_partial: bool,
+    /// `--against` replaces the tests' own expectations, so a pass does not mend a failure of those.
+    is_second_opinion: bool,
     pending: Vec<Pending>,
     error: Option<anyhow::Error>,
 }
@@ -71,9 +73,11 @@ impl<'a> Recorder<'a> {
         pass: i64,
         launcher: &'a Launcher,
         is_partial: bool,
+        is_second_opinion: bool,
     ) -> Recorder<'a> {
         Recorder {
-            is_partial,
+            is_partial: is_partial || is_second_opinion,
+            is_second_opinion,
             history,
             pass,
             launcher,
@@ -97,7 +101,12 @@ impl<'a> Recorder<'a> {
         let (suite, test) = (outcome.suite.clone(), outcome.test.clone());
         let testers = |least: Status| {
             let runs = outcome.runs.iter().filter(|run| run.status >= least);
-            serde_json::Value::from_iter(runs.map(|run| &*run.tester)).to_string()
+            let suffix = if self.is_second_opinion {
+                " --against"
+            } else {
+                ""
+            };
+            serde_json::Value::from_iter(runs.map(|run| run.tester.clone() + suffix)).to_string()
         };
         self.pending.push(Pending {
             testers: testers(Status::Skip),

@@ -58,8 +58,16 @@ pub fn groups<'a>(
         {
             let fits = |sign: &&Sign| marked.iter().any(|file| sign.files.is_match(file));
             let fitting = || signs.iter().copied().filter(fits);
+            // Another solver would reject the options of a preset for one, so it gets the most
+            // general. A list of tests shows the suite to be that solver's, whatever the build's name.
+            let general = || {
+                let is_stranger = binary.is_some() && root_and_list(tree, &marked).1.is_none();
+                let fits_all = |sign: &&Sign| marked.iter().all(|file| sign.files.is_match(file));
+                fitting().rfind(|sign| is_stranger && !sign.binaries.is_empty() && fits_all(sign))
+            };
             let sign = fitting()
                 .find(|sign| sign.knows(binary))
+                .or_else(general)
                 .or(fitting().next());
             groups.push(Group::around(tree, formats, format, sign, &marked));
         }

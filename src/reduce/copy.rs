@@ -101,7 +101,8 @@ impl<'a> Original<'a> {
         }
     }
 
-    /// The test's neighbours are linked beside it.
+    /// The test's neighbours are linked beside it. Those named after it may be written to, so they
+    /// are copied.
     pub fn copy(&self, number: usize) -> Result<WorkingCopy> {
         let (folder, name) = (
             self.folder.join(number.to_string()),
@@ -111,11 +112,15 @@ impl<'a> Original<'a> {
         fs::create_dir_all(&folder)?;
         for entry in fs::read_dir(parent(&self.path))? {
             let entry = entry?;
-            if entry.file_name() != name {
-                symlink(entry.path(), folder.join(entry.file_name()))?;
+            let (neighbour, copy) = (entry.path(), folder.join(entry.file_name()));
+            if neighbour.file_prefix() == self.path.file_prefix() && neighbour.is_file() {
+                fs::copy(&neighbour, &copy)?;
+            } else {
+                symlink(&neighbour, &copy)?;
             }
         }
         let path = folder.join(name);
+        fs::remove_file(&path)?;
         fs::write(&path, &self.text)?;
         // A test may be a script that runs itself.
         fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;

@@ -64,7 +64,7 @@ impl<'a> Failing<'a> {
                 "the program accepts an input that it should reject, and only another program can \
                  tell whether a smaller input should be rejected too; {NEEDS_AGAINST}"
             ),
-            Kind::WrongAnswer | Kind::GaveUp | Kind::Output => ensure!(
+            Kind::WrongAnswer | Kind::Output => ensure!(
                 has_second_opinion,
                 "the test's expectations hold only for the whole file, so a smaller file could fail \
                  them without showing any bug; {NEEDS_AGAINST}"

@@ -19,8 +19,10 @@ use crate::command::{fill_text, join, quote};
 use crate::exec::{End, Exit, run_helper};
 use crate::text::{excerpt, read_bytes};
 
-/// What a message starts with. A connection that sends nothing ends the thread that took it.
+/// What the message with a candidate starts with. A check that was killed may have sent nothing.
 const CANDIDATE: &[u8] = b"?";
+/// Ends the thread that takes it.
+const STOP: &[u8] = b"!";
 
 pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<()> {
     let original = &reduction.original;
@@ -74,7 +76,9 @@ pub fn drive(reduction: &Reduction, words: &[OsString], start: Start) -> Result<
             .map(|copy| scope.spawn(move || judge(reduction, copy, start, listener)))
             .collect_vec();
         let execution = run_helper(&words, environment, folder.path(), None);
-        judges.iter().for_each(|_| _ = UnixStream::connect(&socket));
+        for _ in &judges {
+            _ = UnixStream::connect(&socket).and_then(|mut judge| judge.write_all(STOP));
+        }
         judges
             .into_iter()
             .try_for_each(|judge| judge.join().expect("a judge does not panic"))?;
@@ -124,8 +128,11 @@ fn judge(
     loop {
         let (mut stream, mut message) = (listener.accept()?.0, Vec::new());
         _ = stream.read_to_end(&mut message);
-        let Some(text) = message.strip_prefix(CANDIDATE) else {
+        if message == STOP {
             return ended;
+        }
+        let Some(text) = message.strip_prefix(CANDIDATE) else {
+            continue;
         };
         match try_candidate(reduction, copy, text, start) {
             Ok(holds) => _ = stream.write_all(&[holds.into()]),

@@ -22,7 +22,11 @@ pub fn skip_reason(reason: &SkipReason) -> String {
         SkipReason::Printed(text) => format!("it printed `{text}`"),
         SkipReason::NoAnswer { is_ours, line } => format!(
             "{} gave no answer to compare{}",
-            if *is_ours { "it" } else { "the other program" },
+            if *is_ours {
+                "your program"
+            } else {
+                "the other program"
+            },
             line.as_ref()
                 .map_or(String::new(), |line| format!(": {}", clipped(line, 0)))
         ),

@@ -188,7 +188,7 @@ fn crash(exit: Option<Exit>, run: &RunVerdict) -> String {
     parts.into_iter().flatten().join("; ")
 }
 
-/// With the first line of standard error, or else of the output that was not expected.
+/// With the first message on standard error, or else the first line of the output that was not expected.
 fn complaint(exit: Exit, run: &RunVerdict) -> Option<String> {
     let unexpected = run
         .failures
@@ -197,7 +197,13 @@ fn complaint(exit: Exit, run: &RunVerdict) -> Option<String> {
             Cause::Text(mismatch) => mismatch.actual.get(mismatch.line_start..)?.lines().next(),
             _ => None,
         });
-    let said = run.errors.as_bytes().lines().next().or(unexpected)?;
+    // A heading, such as that of a traceback, is the same for many errors.
+    let is_message = |line: &&[u8]| !matches!(line, [] | [b' ', ..] | [.., b':']);
+    let errors = || run.errors.as_bytes().lines();
+    let said = errors()
+        .find(is_message)
+        .or(errors().next())
+        .or(unexpected)?;
     let said = without_numbers(&without_passing_details(&said.to_str_lossy()));
     Some(format!("{exit}; {}", clipped(said.as_bytes(), 0)))
 }

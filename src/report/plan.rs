@@ -150,7 +150,11 @@ fn describe_step(run: &Run, step: &Step, text: &mut String) -> Result<()> {
         from(step.exit.span.as_ref())
     )?;
     if let Some(against) = &step.against {
-        writeln!(text, "    must agree with: {}", against.script.lines[0])?;
+        writeln!(
+            text,
+            "    must agree with: {}",
+            against.script.lines.iter().join(" && ")
+        )?;
     }
     for expectation in &step.expectations {
         match expectation {

@@ -67,8 +67,15 @@ impl<'a> Attempt<'a> {
         run.output_folder
             .iter()
             .try_for_each(std::fs::create_dir_all)?;
+        let mut undecided = None;
         for step in &run.steps {
-            self.step(step)?;
+            match self.step(step) {
+                // A later step may still crash, or contradict the other program.
+                Err(Stop::Skip(reason @ (SkipReason::NoAnswer { .. } | SkipReason::NoOutput))) => {
+                    undecided.get_or_insert(reason);
+                }
+                ended => ended?,
+            }
             let is_about_text = |failure: &Failure| {
                 matches!(
                     failure.cause,
@@ -87,7 +94,8 @@ impl<'a> Attempt<'a> {
                 break;
             }
         }
-        Ok(())
+        let undecided = undecided.filter(|_| self.result.failures.is_empty());
+        undecided.map_or(Ok(()), |reason| Err(Stop::Skip(reason)))
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {

@@ -13,7 +13,7 @@ use crate::plan::{
 };
 use crate::verdict::SkipReason;
 
-/// Returns the step with its expectations. Where answers are compared, `ours` keeps only those.
+/// Returns the step with its expectations. Where answers are compared, `output` keeps only those.
 pub fn ask(
     commands: &mut Commands,
     step: &Step,
@@ -23,7 +23,7 @@ pub fn ask(
 ) -> Result<Step, Stop> {
     let options = &commands.run.options;
     let answers = &options.answers;
-    let ours = answers.given_in(output);
+    let ours = answers.standing_for(output);
     // Nothing that the other program says could decide these, so it is not started.
     let has_declined =
         ours.iter().all(|answer| answers.is_giving_up(answer)) && excuse(answers, output).is_some();
@@ -33,7 +33,7 @@ pub fn ask(
     }
 
     let (their_exit, mut theirs) = run_other(commands, step, against)?;
-    let given = [ours, answers.given_in(&theirs)];
+    let given = [ours, answers.standing_for(&theirs)];
     let has_no_answers = given.iter().all(Vec::is_empty) && excuse(answers, &theirs).is_none();
     let (rule, scrubber) = if has_no_answers {
         let mut scrubbed = |output: &[u8]| match &against.scrubber {

@@ -171,6 +171,12 @@ impl Suite {
             .find_map(|&at| key(&self.layers[at].keys.common).as_ref())
     }
 
+    /// Whether anything but the defaults, which are the first layer, sets `opposites`.
+    pub fn names_answers(&self, scope: &Scope) -> bool {
+        let mut own = scope.0.iter().skip(1);
+        own.any(|&at| self.layers[at].keys.common.opposites.is_some())
+    }
+
     /// Combines the layers. This is the order of precedence, weakest first: the presets, the top of
     /// the file, the suite, the level, the overrides, and the options of the command line.
     pub fn keys(&self, scope: &Scope, level: Option<&Keys>, options: &Keys) -> Keys {

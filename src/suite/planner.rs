@@ -61,6 +61,7 @@ impl<'a> Planner<'a> {
                 home,
                 builtins: &self.workspace.builtins(),
                 timeout_is_forced: options.timeout.is_some(),
+                names_answers: suite.names_answers(scope),
                 against: options.against.as_deref(),
                 also_fork: &options.also_fork,
                 testers: &options.testers,

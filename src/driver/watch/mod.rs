@@ -109,9 +109,12 @@ impl<'a> Inputs<'a> {
                 .clone()
                 .or_else(|| Some(list_of(config, suite).ok()??.source.path.clone()))
         });
+        let roots = config.suites.iter().map(|suite| &suite.root);
         let polled = config
             .file
             .iter()
+            // A root that has gone may come back.
+            .chain(roots.filter(|root| !root.exists()))
             .chain(programs)
             .cloned()
             .chain(lists)

@@ -6,6 +6,7 @@ use crate::edit::bless::{Decision, accept, decide};
 use crate::edit::editor::Editor;
 use crate::edit::mover::Mover;
 use crate::edit::transaction::Transaction;
+use crate::failure::Cause;
 use crate::formats::{BlessOptions, Refusal};
 use crate::outcome::Status;
 use crate::suite::Test;
@@ -20,6 +21,9 @@ pub fn write_expectations(
 ) -> Result<f64, Refusal> {
     let (editor, path) = (mover.editor, test.path(mover.editor.planner.config));
     let (format, new) = (editor.planner.format(test), &additions.new);
+    if new.xfail.is_some() && editor.planner.plan(test).known_failure.is_some() {
+        return Err("it is marked as a known failure already; leave out --xfail".into());
+    }
     if let Some(edit) = format.mark(&editor.read(test)?, new)? {
         transaction.write(edit)?;
     }
@@ -34,7 +38,13 @@ pub fn write_expectations(
         }
         let (blessing, verdict) = editor.prove(test)?;
         refuse_overwritten(&blessing.files[0])?;
+        let cause = verdict.first_failure().map(|failure| &failure.cause);
         return match verdict.status {
+            _ if matches!(cause, Some(Cause::MissingGolden { .. })) => Err(
+                "it has no golden file, so it would still fail once the bug is fixed; \
+                 write one, or use --against"
+                    .into(),
+            ),
             Status::Xfail => Ok(verdict.seconds()),
             _ => Err("it passes, so it shows no known bug; leave out --xfail".into()),
         };

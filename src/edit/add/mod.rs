@@ -115,6 +115,13 @@ fn add(
     check_programs(planner, std::slice::from_ref(&staged)).map_err(|error| error.to_string())?;
 
     let originals = editor.snapshots(&given)?;
+    // A file from outside may meet a golden file in its new place, which the patch must show.
+    let mut before = originals.clone();
+    for (original, found) in before.iter_mut().zip(editor.snapshots(&staged)?) {
+        if original.bytes.is_none() {
+            *original = found;
+        }
+    }
     let mut is_copied = false;
     let added = log.attempt(suite, |transaction| {
         match inside {
@@ -133,7 +140,7 @@ fn add(
         keeps_settings(&test)?;
         mover.move_and_prove(&staged, &test, transaction)?;
         Ok(Added {
-            patch: patch(config, &originals, editor.snapshots(&test)?),
+            patch: patch(config, &before, editor.snapshots(&test)?),
             old_path: inside.map(Path::to_owned),
             list: mover.list(suite).map(|it| config.name_of(&it.source.path)),
             test,

@@ -6,7 +6,7 @@ use crate::edit::editor::Editor;
 use crate::edit::transaction::Transaction;
 use crate::formats::{NewTest, Refusal, observe};
 use crate::outcome::Status;
-use crate::plan::{Plan, Stream, trimmed};
+use crate::plan::{Expectation, Plan, Stream, trimmed};
 use crate::report::outcome_of;
 use crate::suite::{Planner, Test};
 use crate::verdict::Verdict;
@@ -43,7 +43,7 @@ pub fn expect_its_answer(
     let blessing = editor.read(test)?;
     let plan = with_other_program(other.plan(test), false);
     let answers = &plan.runs[0].options.answers;
-    let their_answers = answers.given_in(theirs);
+    let their_answers = answers.standing_for(theirs);
     let texts = blessing
         .plan
         .steps()
@@ -52,32 +52,60 @@ pub fn expect_its_answer(
     if let Some(expected) = expected.filter(|text| !text.is_empty()) {
         let is_confirmed = match their_answers.is_empty() {
             true => trimmed(expected) == trimmed(theirs),
-            false => answers.given_in(expected) == their_answers,
+            false => answers.standing_for(expected) == their_answers,
         };
         let reason = "the other program does not print what the test expects; correct the test";
-        return is_confirmed.then_some(()).ok_or(reason.into());
-    }
-    if !their_answers.is_empty() {
-        let verdict = observe(editor.runner, &plan, true)?;
-        let printed = last_output(&verdict).unwrap_or_default();
-        if !printed.lines().eq(theirs.lines()) {
-            let reason = "the other program prints more than its answers, and yours need not \
-                          print the same; write what the test expects by hand";
+        if !is_confirmed {
             return Err(reason.into());
         }
+    } else {
+        if !their_answers.is_empty() {
+            let verdict = observe(editor.runner, &plan, true)?;
+            let printed = last_output(&verdict).unwrap_or_default();
+            if !printed.lines().eq(theirs.lines()) {
+                let reason = "the other program prints more than its answers, and yours need not \
+                          print the same; write what the test expects by hand";
+                return Err(reason.into());
+            }
+        }
+        let new = NewTest {
+            args: &[],
+            sibling: false,
+            xfail: None,
+            output: Some(theirs),
+        };
+        let edits = editor.planner.format(test).prepare(&blessing, &new)?.edits;
+        edits.into_iter().try_for_each(|it| transaction.write(it))?;
     }
-    let new = NewTest {
-        args: &[],
-        sibling: false,
-        xfail: None,
-        output: Some(theirs),
-    };
-    let edits = editor.planner.format(test).prepare(&blessing, &new)?.edits;
-    edits.into_iter().try_for_each(|it| transaction.write(it))
+    match their_answers.is_empty() {
+        true => refuse_hopeless(editor, &plan, test),
+        false => Ok(()),
+    }
 }
 
-fn compare(editor: &Editor, mut plan: Plan) -> Result<Verdict, Refusal> {
+/// The other program must pass the finished test, or mending ours would not. `theirs` starts it.
+fn refuse_hopeless(editor: &Editor, theirs: &Plan, test: &Test) -> Result<(), Refusal> {
+    let mut plan = editor.planner.plan(test);
     plan.known_failure = None;
+    plan.runs.truncate(1);
+    let steps = plan.runs.iter_mut().flat_map(|run| &mut run.steps);
+    let pairs = steps.zip(&theirs.runs[0].steps);
+    for (step, their_step) in pairs.filter(|(step, _)| step.text(Stream::Stdout).is_some()) {
+        step.script = their_step.script.clone();
+        // What else the other program says is no concern of the test's.
+        step.expectations
+            .retain(|it| matches!(it, Expectation::Text(text) if text.stream == Stream::Stdout));
+    }
+    let judges_output = plan.steps().any(|it| it.text(Stream::Stdout).is_some());
+    let verdict = observe(editor.runner, &plan, true)?;
+    if judges_output && verdict.status != Status::Pass {
+        let reason = "the other program would fail this test too; write what it expects by hand";
+        return Err(Refusal::because_of(reason, verdict.first_failure()));
+    }
+    Ok(())
+}
+
+fn compare(editor: &Editor, plan: Plan) -> Result<Verdict, Refusal> {
     let verdict = observe(editor.runner, &plan, true)?;
     if verdict.status == Status::Skip {
         let outcome = outcome_of(&plan, &verdict, &editor.planner.config.base);

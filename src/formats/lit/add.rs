@@ -1,5 +1,6 @@
 //! The lines that `add` puts at the top of a lit test.
 
+use std::path::Path;
 use std::slice::from_ref;
 
 use bstr::ByteSlice;
@@ -46,7 +47,13 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
     let source = blessing.files[0].source();
     let mut lines = Vec::new();
     if !new.args.is_empty() {
-        let mut line = format!("RUN: {}", command::join(new.args));
+        let mut line = match new.args {
+            // The whole command, given as one quoted word.
+            [only] if only.as_encoded_bytes().contains(&b' ') && !Path::new(only).exists() => {
+                format!("RUN: {}", only.display())
+            }
+            words => format!("RUN: {}", command::join(words)),
+        };
         if line.contains('\n') || line.ends_with('\\') {
             return Err(
                 "a RUN line cannot hold a line break or end in a backslash; change the command"
@@ -54,11 +61,7 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
             );
         }
         if !line.contains("%s") {
-            if new
-                .args
-                .last()
-                .is_some_and(|last| last == "-o" || last == "--output")
-            {
+            if line.ends_with(" -o") || line.ends_with(" --output") {
                 return Err(
                     "the test itself would become the output file; write `%s` where it belongs"
                         .into(),
@@ -73,7 +76,8 @@ pub fn first_lines(blessing: &Blessing, new: &NewTest) -> Result<Option<Edit>, R
                 .into_iter()
                 .next()
                 .is_some();
-        lines.push(line + if has_checks { " | FileCheck %s" } else { "" });
+        let lacks_call = has_checks && !line.contains("FileCheck");
+        lines.push(line + if lacks_call { " | FileCheck %s" } else { "" });
     }
     if let Some(reason) = new.xfail {
         // lit and FileCheck find their keywords anywhere in a line.

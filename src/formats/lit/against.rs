@@ -32,11 +32,15 @@ pub fn steps(builder: &RunBuilder, script: &Script, cwd: &Path, other: &str) -> 
         let [printers @ .., check] = &commands[..] else {
             return None;
         };
-        let ours = &line.text[..printers.last()?.end];
+        let end = printers.last()?.end;
+        let mut ours = line.text[..end].to_vec();
+        if line.text[end..].trim_ascii_start().starts_with(b"|&") {
+            ours.extend(b" 2>&1");
+        }
         let replaced = printers
             .iter()
             .filter(|it| it.name().is_some_and(is_replaced));
-        let mut theirs = ours.to_vec();
+        let mut theirs = ours.clone();
         for command in replaced.rev() {
             theirs.splice(command.program.clone(), other.iter().copied());
         }
@@ -52,7 +56,7 @@ pub fn steps(builder: &RunBuilder, script: &Script, cwd: &Path, other: &str) -> 
                 scrubber: None,
                 only_after: None,
             }),
-            ..builder.step(builder.wrapped(script_of(ours.to_vec(), line)), cwd.into())
+            ..builder.step(builder.wrapped(script_of(ours, line)), cwd.into())
         })
     };
     let lines = script.lines.iter().filter(|line| !line.is_empty());

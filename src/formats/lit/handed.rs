@@ -40,7 +40,6 @@ pub struct Handed {
 }
 
 impl Handed {
-    /// Whether naming this path, from the suite's root, selects the test.
     /// The arguments with which regress has lit run it.
     pub(super) fn arguments(&self, binary: Option<&OsString>) -> impl Iterator<Item = OsString> {
         let start = [

@@ -10,7 +10,7 @@ use super::rule_keys::Stage;
 use super::stated::Stated;
 use super::streams::{Expected, streams_of};
 use super::{golden, program};
-use crate::command::{Dialect, Line, Script};
+use crate::command::{Dialect, Line, Script, outline};
 use crate::formats::run_builder::RunBuilder;
 use crate::formats::testers::build_fits;
 use crate::keys::{TesterCommand, Written, switched_on};
@@ -19,6 +19,23 @@ use crate::plan::{
     Stream, TextExpectation, Whitespace,
 };
 use crate::text::{Problem, Span};
+
+/// Both steps as one script, with another compiler in place of the suite's.
+fn with_compiler(
+    builder: &RunBuilder,
+    compiler: &str,
+    compile: &Step,
+    run: &Step,
+) -> Result<Script, Problem> {
+    let other = program::script(builder, compiler, Dialect::Bash)?;
+    let mut text = compile.script.lines[0].text.clone();
+    if let Some(ours) = outline(&text).get(compile.script.preparations.unwrap_or(0)) {
+        text.splice(ours.program.clone(), other.lines[0].text.clone());
+    }
+    let enter = |step: &Step| Line::of_words(&["cd".into(), step.cwd.clone().into()], None);
+    let first = [enter(compile), Line::parse(text, None), enter(run)];
+    Ok(builder.script([&first[..], &run.script.lines].concat()))
+}
 
 /// `command_line` is the directive that asks for this run.
 pub fn of_recipe(
@@ -79,8 +96,12 @@ pub fn of_recipe(
         .or(file.map(Input::File));
     if let Some(command) = &test.settings.against {
         let own_scrubber = stated.streams[Stream::Stdout as usize].scrubber.as_ref();
+        let script = match (command.strip_suffix(" %{path}"), steps.first()) {
+            (Some(compiler), Some(compile)) => with_compiler(builder, compiler, compile, &last)?,
+            _ => program::script(builder, command, Dialect::Bash)?,
+        };
         let against = Against {
-            script: program::script(builder, command, Dialect::Bash)?,
+            script,
             scrubber: program::scrubber(builder, own_scrubber, switched_on(&keys.scrubber))?,
             only_after: None,
         };

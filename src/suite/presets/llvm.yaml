@@ -10,8 +10,6 @@ fork: [
   llvm-profdata, llvm-profgen, llvm-rc, llvm-readobj, llvm-reduce, llvm-rtdyld, llvm-size,
   llvm-split, llvm-strings, llvm-symbolizer, llvm-tblgen, llvm-xray, mlir-opt, mlir-pdll,
   mlir-tblgen, mlir-translate, obj2yaml, opt, split-file, verify-uselistorder, yaml2obj ]
-# In a compiler's output, `sat` is no answer.
-opposites: []
 overrides:
   # These test FileCheck and `not` themselves, down to the words of their messages.
   - { match: ["FileCheck/**", "tools/not/**"], builtins: false }

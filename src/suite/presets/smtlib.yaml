@@ -2,6 +2,7 @@
 format: directives
 include: ["**/*.smt2"]
 fork: [cvc4, cvc5, z3]
+opposites: [[sat, unsat]]
 infer:
   - files: "**/*.smt2"
     pattern: 'set-info\s*:status\s*(sat|unsat)'

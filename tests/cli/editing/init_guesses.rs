@@ -69,10 +69,13 @@ fn each_test_keeps_its_own_exit_status() {
 
 #[test]
 fn the_preset_suits_the_given_solver() {
-    let project = with_files(&[("regress0/a.smt2", "; EXPECT: sat\n(check-sat)\n")]);
-    project.script("z3", "echo sat");
-    project.regress("init --binary ./z3").exits(0);
-    assert!(project.read("levels.yaml").contains("preset: smtlib"));
+    for (name, preset) in [("z3", "smtlib"), ("mysolver", "smtlib"), ("cvc5", "cvc5")] {
+        let project = with_files(&[("regress0/a.smt2", "; EXPECT: sat\n(check-sat)\n")]);
+        project.script(name, "echo sat");
+        project.regress(&format!("init --binary ./{name}")).exits(0);
+        let config = project.read("levels.yaml");
+        assert!(config.contains(&format!("preset: {preset}")), "{config}");
+    }
 
     let project = Project::new("");
     project.script("z3", "echo sat");

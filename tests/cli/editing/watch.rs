@@ -60,6 +60,15 @@ fn a_change_starts_a_pass_with_the_changed_and_the_failed_first() {
         _ = project.write("t/new/empty/again.sh", PASSES)
     });
 
+    let said = project.read(".log").len();
+    fs::rename(project.path("t"), project.path("away")).unwrap();
+    eventually("it misses the root", || {
+        project.read(".log")[said..].ends_with("ends it\n")
+    });
+    pass_after(&project, "a.sh", || {
+        fs::rename(project.path("away"), project.path("t")).unwrap()
+    });
+
     fs::remove_dir_all(project.path("build")).unwrap();
     eventually("it misses the binary", || {
         project.read(".log").contains("does not exist")

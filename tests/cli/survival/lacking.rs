@@ -44,6 +44,19 @@ fn without_locks_the_history_and_scratch_folders_stay_in_the_project() {
 }
 
 #[test]
+fn without_locks_a_killed_writer_does_not_lock_the_history_for_good() {
+    let project = project("");
+    project.write("a.sh", "# EXIT: 1");
+    Ran::of(&mut without("locks", &project, "a.sh")).exits(1);
+    let lock = project.path(".regress/history.sqlite.lock");
+    fs::create_dir(&lock).unwrap();
+    let lock = fs::File::open(lock).unwrap();
+    lock.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let ran = Ran::of(&mut without("locks", &project, "--failed"));
+    ran.exits(1).says("0 new, 1 old");
+}
+
+#[test]
 fn without_locks_an_edit_waits_for_one_on_another_machine() {
     let (project, claim) = (project(""), ".regress-lock@other-machine@1");
     let stale = "# EXPECT: old\necho new\n";

@@ -148,3 +148,58 @@ fn a_test_that_its_command_overwrites_is_restored() {
     assert_eq!(project.read("a.smt2"), "(check-sat)\n");
     assert_eq!(project.read("a.smt2.overwritten-1"), "lost\n");
 }
+
+#[test]
+fn a_known_bug_must_be_able_to_pass() {
+    let config = "suites: { s: { include: '*.sh', run: 'true %s', golden: '%s.out' } }";
+    for (text, options, says) in [
+        (
+            "echo hi; exit 3\n",
+            "--against sh",
+            "would fail this test too",
+        ),
+        (
+            "echo $LINENO\n",
+            "--against bash",
+            "would fail this test too",
+        ),
+        ("# XFAIL: old\n# EXPECT: a\n", "", "a known failure already"),
+    ] {
+        let project = Project::new(config);
+        let ran = project
+            .write("a.sh", text)
+            .regress(&format!("add a.sh --xfail bug {options}"));
+        ran.exits(1).says(says);
+        assert_eq!(project.read("a.sh"), text);
+    }
+    Project::new(&config.replace("true", "echo"))
+        .write("a.sh", "echo hi\n")
+        .regress("add a.sh --xfail bug")
+        .exits(1)
+        .says("it has no golden file");
+}
+
+#[test]
+fn a_run_line_may_be_given_as_one_quoted_word() {
+    let project = Project::new("suites: { s: { preset: lit, include: '*.sh' } }");
+    project.write("a.sh", "echo 1\n# CHECK: 1\n");
+    project
+        .regress("add a.sh -- 'sh %s | FileCheck %s'")
+        .exits(0);
+    let text = project.read("a.sh");
+    assert!(
+        text.starts_with("# RUN: sh %s | FileCheck %s\necho"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_patch_shows_a_golden_file_that_is_replaced() {
+    let suite = "root: t, include: '*.sh', run: 'sh %s', golden: '%{stem}.out'";
+    let project = Project::new(&format!("suites: {{ s: {{ {suite} }} }}"));
+    project
+        .write("t/a.out", "old\n")
+        .write("a.sh", "echo new\n");
+    let ran = project.regress("add a.sh --force");
+    ran.exits(0).says("-old").says("+new");
+}

@@ -93,3 +93,73 @@ fn a_lit_test_is_compared_when_every_line_can_be() {
         assert_eq!(ran.result("a.test")["status"], status, "{text}");
     }
 }
+
+#[test]
+fn every_line_of_a_lit_test_counts_with_all_that_filecheck_would_read() {
+    let project = Project::new("suites: { s: { preset: lit, path: [new] } }");
+    let tool = |version: &str, crash: &str| {
+        format!(
+            "case $1 in
+               crash) {crash} ;;
+               warn) echo same; echo {version} >&2 ;;
+               word) echo add sat {version} ;;
+             esac"
+        )
+    };
+    project
+        .script("new/tool", &tool("new", "kill -SEGV $$"))
+        .script("old/tool", &tool("old", "echo fine"));
+    for (text, status) in [
+        ("RUN: tool quiet | FileCheck %s", "skip"),
+        (
+            "RUN: tool quiet | FileCheck %s\nRUN: tool crash | FileCheck %s",
+            "fail",
+        ),
+        ("RUN: tool warn | FileCheck %s", "pass"),
+        ("RUN: tool warn |& FileCheck %s", "fail"),
+        ("RUN: tool word | FileCheck %s", "fail"),
+    ] {
+        let ran = project.write("a.test", text).run("--against old/tool");
+        assert_eq!(ran.result("a.test")["status"], status, "{text}");
+    }
+}
+
+#[test]
+fn a_word_within_a_line_is_an_answer_only_if_the_suite_names_it() {
+    for (keys, status) in [("", "fail"), ("opposites: [[sat, unsat]]", "pass")] {
+        let suite = format!("include: '*.in', run: 'sh %s', {keys}");
+        Project::new(&format!("suites: {{ s: {{ {suite} }} }}"))
+            .write("a.in", "echo the dog sat")
+            .script("other", "echo the cat sat")
+            .run("--against ./other")
+            .gives(&[("a.in", status)]);
+    }
+}
+
+#[test]
+fn a_bare_program_stands_for_the_compiler() {
+    let suite = "include: '*.in', compile: 'install %s %t', run: 'sh %t'";
+    let project = Project::new(&format!("suites: {{ s: {{ {suite} }} }}"));
+    project
+        .write("a.in", "echo 1\n")
+        .script("buggy", r#"sed s/1/2/ "$1" > "$2""#);
+    for (other, status) in [("cp", "pass"), ("./buggy", "fail"), ("'sh %s'", "pass")] {
+        project
+            .run(&format!("--against {other}"))
+            .gives(&[("a.in", status)]);
+    }
+}
+
+#[test]
+fn agreement_mends_neither_a_failure_nor_a_known_bug() {
+    let project = solver("echo sat");
+    project
+        .script("other", "echo sat")
+        .write("a.smt2", "; EXPECT: unsat\n")
+        .write("b.smt2", "; EXPECT: unsat\n; XFAIL: wrong\n");
+    project.run("").exits(1);
+    project
+        .run("--against ./other")
+        .gives(&[("a.smt2", "pass"), ("b.smt2", "pass")]);
+    project.run("--failed").gives(&[("a.smt2", "fail")]);
+}

@@ -157,3 +157,13 @@ fn compare_sees_a_change_that_all_short_tests_share() {
         .exits(0)
         .says("no changes");
 }
+
+#[test]
+fn the_preset_of_lit_configurations_still_guards_answers() {
+    let project = Project::new("suites: { s: { preset: llvm } }");
+    project
+        .write("a.test", "RUN: echo unsat | diff - %s.expected\n")
+        .write("a.test.expected", "sat\n");
+    project.regress("bless").exits(1).says("--force");
+    assert_eq!(project.read("a.test.expected"), "sat\n");
+}

@@ -189,3 +189,40 @@ fn the_layout_of_a_reducers_own_output_is_kept() {
     project.regress("reduce a.test -o small").exits(0);
     assert_eq!(project.read("small"), "# RUN: sh %s\n  kill -SEGV $$\n");
 }
+
+#[test]
+fn the_message_below_a_heading_is_kept() {
+    let project = solver(
+        r#"grep -q x "$1" || exit 0
+           printf 'Traceback:\n  a frame\n' >&2
+           grep -q div "$1" && echo DivisionError >&2 || echo NameError >&2; exit 1"#,
+    );
+    project
+        .write("big.smt2", large("; EXIT: 0\n"))
+        .regress("reduce big.smt2 --built-in -o small")
+        .exits(0)
+        .says("DivisionError");
+    assert!(project.read("small").contains("div"));
+}
+
+#[test]
+fn a_check_that_is_killed_before_it_asks_stops_nothing() {
+    let reducers = "[{ files: '*.in', run: './reducer %{check} %{input}' }]";
+    let suite = format!("include: '*.in', run: './crash %s %{{stem}}.log', reducers: {reducers}");
+    let project = Project::new(&format!("suites: {{ s: {{ {suite} }} }}"));
+    let silent = r#"perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(".judge") or die'"#;
+    project
+        .script("crash", r#"cat "$1" > "$2"; kill -SEGV $$"#)
+        .script(
+            "reducer",
+            &format!(r#"{silent}; echo a > "$2"; timeout 20 "$1" "$2""#),
+        )
+        .write("a.in", "a\nb\n")
+        .write("a.log", "");
+    project.regress("reduce a.in -j1 -o small").exits(0);
+    // The candidates wrote to a copy of the log.
+    assert_eq!(
+        ["small", "a.log"].map(|it| project.read(it)),
+        ["a\n", "a\nb\n"]
+    );
+}
