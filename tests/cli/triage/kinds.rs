@@ -1,4 +1,5 @@
 use super::solver;
+use crate::support::Project;
 
 #[test]
 fn each_failure_has_its_kind() {

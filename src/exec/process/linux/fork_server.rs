@@ -90,11 +90,7 @@ impl Server {
         if !is_clean || mappings.iter().any(forkable::is_unsafe_mapping) {
             return Ok(None);
         }
-        server.on_small_pages.extend(
-            mappings
-                .iter()
-                .filter_map(|mapping| huge_code.region(mapping)),
-        );
+        server.on_small_pages = huge_code.regions(&mappings);
         Ok(Some(server))
     }
 

@@ -82,8 +82,21 @@ impl Region {
 }
 
 impl HugeCode {
+    /// What is worth copying of a program that has just started up. A library that start-up has
+    /// hardly touched is seldom used later, unless it holds the bulk of the program.
+    pub fn regions(&self, mappings: &[Mapping]) -> Vec<Region> {
+        let code = mappings
+            .iter()
+            .filter(|it| it.protection.contains(ProtFlags::EXEC));
+        let bulk = code.max_by_key(|it| it.length()).map(|it| it.inode);
+        let is_used =
+            |it: &&Mapping| Some(it.inode) == bulk || it.resident_bytes > it.length() / 32;
+        let used = mappings.iter().filter(is_used);
+        used.filter_map(|it| self.region(it)).collect()
+    }
+
     /// The whole huge pages within a mapping, if it is an unchanged view of a file.
-    pub fn region(&self, mapping: &Mapping) -> Option<Region> {
+    fn region(&self, mapping: &Mapping) -> Option<Region> {
         let page = (*HUGE_PAGE_BYTES).filter(|_| mapping.is_unchanged_file())?;
         let address = mapping.start.next_multiple_of(page);
         let length = (mapping.end / page * page).checked_sub(address)?;

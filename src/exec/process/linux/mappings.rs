@@ -20,9 +20,14 @@ pub struct Mapping {
     pub path: PathBuf,
     /// Some page of it was written to, as the loader does when it relocates.
     is_changed: bool,
+    pub resident_bytes: usize,
 }
 
 impl Mapping {
+    pub fn length(&self) -> usize {
+        self.end - self.start
+    }
+
     pub fn is_unchanged_file(&self) -> bool {
         let is_read_only = self.protection.difference(ProtFlags::EXEC) == ProtFlags::READ;
         self.inode != 0 && is_read_only && !self.is_shared && !self.is_changed
@@ -47,6 +52,7 @@ impl Mapping {
             inode: number(inode, 10)?,
             path: path.trim_start().to_path().ok()?.to_owned(),
             is_changed: false,
+            resident_bytes: 0,
         })
     }
 }
@@ -54,11 +60,12 @@ impl Mapping {
 pub fn of(pid: Pid) -> Vec<Mapping> {
     let mut mappings: Vec<Mapping> = Vec::new();
     for line in procfs::read(pid, "smaps").lines() {
-        let written = line
-            .strip_prefix(b"Anonymous:")
-            .or(line.strip_prefix(b"Swap:"));
-        match (written, mappings.last_mut()) {
-            (Some(size), Some(last)) => last.is_changed |= size.trim() != b"0 kB",
+        let mut fields = line.fields();
+        let name = fields.next().unwrap_or_default();
+        let kibibytes = fields.next().and_then(procfs::number).unwrap_or(0);
+        match (name, mappings.last_mut()) {
+            (b"Anonymous:" | b"Swap:", Some(last)) => last.is_changed |= kibibytes > 0,
+            (b"Rss:", Some(last)) => last.resident_bytes = kibibytes << 10,
             // The names of the other fields start with a capital too.
             _ if line.first().is_some_and(u8::is_ascii_uppercase) => {}
             _ => mappings.extend(Mapping::parse(line)),

@@ -26,7 +26,7 @@ pub fn entries(pid: Pid, folder: &str) -> impl Iterator<Item = PathBuf> {
         .map(|entry| entry.path())
 }
 
-fn number<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
+pub fn number<T: std::str::FromStr>(field: &[u8]) -> Option<T> {
     field.to_str().ok()?.parse().ok()
 }
 
