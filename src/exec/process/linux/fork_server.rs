@@ -90,7 +90,7 @@ impl Server {
         if !is_clean || mappings.iter().any(forkable::is_unsafe_mapping) {
             return Ok(None);
         }
-        server.on_small_pages = huge_code.regions(&mappings);
+        server.on_small_pages = huge_code.regions(program, &mappings);
         Ok(Some(server))
     }
 

@@ -20,6 +20,7 @@ use rustix::process::{Resource, getrlimit};
 
 use super::mappings::Mapping;
 use super::memory;
+use crate::paths::real;
 
 /// A copy costs about as much time as it saves in this many forks.
 const FORKS_THAT_REPAY: usize = 50;
@@ -84,13 +85,14 @@ impl Region {
 impl HugeCode {
     /// What is worth copying of a program that has just started up. A library that start-up has
     /// hardly touched is seldom used later, unless it holds the bulk of the program.
-    pub fn regions(&self, mappings: &[Mapping]) -> Vec<Region> {
-        let code = mappings
-            .iter()
-            .filter(|it| it.protection.contains(ProtFlags::EXEC));
-        let bulk = code.max_by_key(|it| it.length()).map(|it| it.inode);
-        let is_used =
-            |it: &&Mapping| Some(it.inode) == bulk || it.resident_bytes > it.length() / 32;
+    pub fn regions(&self, program: &Path, mappings: &[Mapping]) -> Vec<Region> {
+        let is_code = |it: &&Mapping| it.protection.contains(ProtFlags::EXEC);
+        let bulk = mappings.iter().filter(is_code).max_by_key(|it| it.length());
+        let always = [Some(real(program)), bulk.map(|it| it.path.clone())];
+        let is_used = |it: &&Mapping| {
+            always.iter().flatten().any(|path| *path == it.path)
+                || it.resident_bytes > it.length() / 32
+        };
         let used = mappings.iter().filter(is_used);
         used.filter_map(|it| self.region(it)).collect()
     }
