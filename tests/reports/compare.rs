@@ -176,6 +176,15 @@ fn forked_and_unforked_runs_are_not_compared() {
         verdict(&compare(&forked(0.5), &forked(5.0))),
         (1, "1 slower")
     );
+    let failed = with(run("base", 0.5), json!({ "status": "fail" }));
+    let [test] = with_runs([failed]);
+    let report = compare(&forked(0.5), &[with(test, json!({ "status": "fail" }))]);
+    assert_eq!(verdict(&report), (1, "1 newly broken"));
+    assert!(
+        !report.stdout.contains("only one side"),
+        "{}",
+        report.stdout
+    );
 }
 
 #[test]

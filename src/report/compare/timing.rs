@@ -53,9 +53,11 @@ pub struct Timing {
 impl Timing {
     /// Also counts the runs that were left out for being forked on one side only.
     pub(super) fn between(old: &Outcome, new: &Outcome) -> (Option<Timing>, usize) {
+        // A failure is always confirmed by a normal start. It has no time, but the plots must show it.
+        let both_pass = [old.status, new.status] == [Status::Pass; 2];
         let (alike, unlike): (Vec<_>, Vec<_>) = shared_runs(old, new)
             .into_iter()
-            .partition(|(a, b)| a.forked == b.forked);
+            .partition(|(a, b)| a.forked == b.forked || !both_pass);
         let before: f64 = alike.iter().map(|(run, _)| run.cpu_seconds).sum();
         let after: f64 = alike.iter().map(|(_, run)| run.cpu_seconds).sum();
         let before = (old.status == Status::Pass).then_some(before);
