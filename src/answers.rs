@@ -37,7 +37,8 @@ impl Answers {
         given
     }
 
-    /// Those that may stand for the whole output. In a compiler's output, `sat` is just a word.
+    /// The answers that `--against` compares in place of the whole output. A word such as `sat`
+    /// counts only if the program is a solver, since a compiler may print it by chance.
     pub fn standing_for(&self, output: &[u8]) -> Vec<&str> {
         let only_answers = |line: &[u8]| {
             let count = answers(line, &self.opposites).count();

@@ -52,17 +52,23 @@ pub struct PastInvocation {
     pub bad: usize,
 }
 
+/// No write takes a minute, so the owner of an older lock was killed.
+fn remove_stale_lock(file: &Path) {
+    let lock = crate::paths::suffixed(file, ".lock");
+    let made = fs::metadata(&lock).and_then(|lock| lock.modified());
+    if made.is_ok_and(|made| made.elapsed().is_ok_and(|age| age.as_secs() > 60)) {
+        _ = fs::remove_dir(lock);
+    }
+}
+
 impl History {
     pub fn open(state: &Path) -> Result<History> {
         let file = state.join(FILE_NAME);
         // Where the file system has no locks, SQLite can lock by making a folder.
         let lacks_locks = crate::exec::lacks_locks(&state.join(".gitignore"));
         let vfs = if lacks_locks { "unix-dotfile" } else { "unix" };
-        let lock = crate::paths::suffixed(&file, ".lock");
-        let made = fs::metadata(&lock).and_then(|lock| lock.modified());
-        // No write takes this long, so its owner was killed.
-        if made.is_ok_and(|made| made.elapsed().is_ok_and(|age| age.as_secs() > 60)) {
-            _ = fs::remove_dir(lock);
+        if lacks_locks {
+            remove_stale_lock(&file);
         }
         let mut connection = Connection::open_with_flags_and_vfs(&file, Default::default(), vfs)?;
         connection.busy_timeout(Duration::from_secs(3))?;

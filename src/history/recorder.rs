@@ -76,7 +76,7 @@ impl<'a> Recorder<'a> {
         is_second_opinion: bool,
     ) -> Recorder<'a> {
         Recorder {
-            is_partial: is_partial || is_second_opinion,
+            is_partial,
             is_second_opinion,
             history,
             pass,
@@ -137,7 +137,7 @@ impl<'a> Recorder<'a> {
                 each.seconds,
                 self.pass,
                 &each.failed_testers,
-                self.is_partial,
+                self.is_partial || self.is_second_opinion,
                 &each.testers,
             );
             writing.prepare_cached(UPDATE_LATEST)?.execute(latest)?;

@@ -58,8 +58,8 @@ pub fn groups<'a>(
         {
             let fits = |sign: &&Sign| marked.iter().any(|file| sign.files.is_match(file));
             let fitting = || signs.iter().copied().filter(fits);
-            // Another solver would reject the options of a preset for one, so it gets the most
-            // general. A list of tests shows the suite to be that solver's, whatever the build's name.
+            // An unknown solver would reject the options in a known solver's preset, so it gets the
+            // most general preset. With a list of tests, it is probably a renamed build of a known one.
             let general = || {
                 let is_stranger = binary.is_some() && root_and_list(tree, &marked).1.is_none();
                 let fits_all = |sign: &&Sign| marked.iter().all(|file| sign.files.is_match(file));

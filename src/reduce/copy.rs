@@ -113,14 +113,15 @@ impl<'a> Original<'a> {
         for entry in fs::read_dir(parent(&self.path))? {
             let entry = entry?;
             let (neighbour, copy) = (entry.path(), folder.join(entry.file_name()));
-            if neighbour.file_prefix() == self.path.file_prefix() && neighbour.is_file() {
+            if entry.file_name() == name {
+                continue;
+            } else if neighbour.file_prefix() == self.path.file_prefix() && neighbour.is_file() {
                 fs::copy(&neighbour, &copy)?;
             } else {
                 symlink(&neighbour, &copy)?;
             }
         }
         let path = folder.join(name);
-        fs::remove_file(&path)?;
         fs::write(&path, &self.text)?;
         // A test may be a script that runs itself.
         fs::set_permissions(&path, fs::Permissions::from_mode(0o700))?;

@@ -83,7 +83,8 @@ pub fn expect_its_answer(
     }
 }
 
-/// The other program must pass the finished test, or mending ours would not. `theirs` starts it.
+/// If the other program fails the finished test, a mended build of ours would fail it too. `theirs`
+/// is the plan that starts the other program.
 fn refuse_hopeless(editor: &Editor, theirs: &Plan, test: &Test) -> Result<(), Refusal> {
     let mut plan = editor.planner.plan(test);
     plan.known_failure = None;
@@ -96,9 +97,11 @@ fn refuse_hopeless(editor: &Editor, theirs: &Plan, test: &Test) -> Result<(), Re
         step.expectations
             .retain(|it| matches!(it, Expectation::Text(text) if text.stream == Stream::Stdout));
     }
-    let judges_output = plan.steps().any(|it| it.text(Stream::Stdout).is_some());
+    if plan.steps().all(|it| it.text(Stream::Stdout).is_none()) {
+        return Ok(());
+    }
     let verdict = observe(editor.runner, &plan, true)?;
-    if judges_output && verdict.status != Status::Pass {
+    if verdict.status != Status::Pass {
         let reason = "the other program would fail this test too; write what it expects by hand";
         return Err(Refusal::because_of(reason, verdict.first_failure()));
     }
