@@ -97,19 +97,12 @@ pub struct SecondOpinion {
 }
 
 impl SecondOpinion {
-    /// The command gets the test as its last word, unless it has a place for it.
     pub fn put_into(self, mut target: Target) -> Result<Target> {
         let Some(mut text) = self.against else {
             return Ok(target);
         };
         let first = command::outline(text.as_bytes()).into_iter().next();
         let first = first.context("--against needs a command, such as --against z3")?;
-        if !["%s", "%{name}", "%{path}"]
-            .iter()
-            .any(|name| text.contains(name))
-        {
-            text += " %{path}";
-        }
         if let Some(name) = first
             .name()
             .filter(|name| !name.as_os_str().as_bytes().contains(&b'%'))

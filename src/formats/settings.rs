@@ -183,6 +183,15 @@ impl Settings {
         switched_on(&self.keys.common.skip)
     }
 
+    /// The command of `--against`, if it does not say where the test goes.
+    pub fn bare_against(&self) -> Option<&str> {
+        let command = self.against.as_deref()?;
+        let names_test = ["%s", "%{name}", "%{path}"]
+            .iter()
+            .any(|it| command.contains(it));
+        (!names_test).then_some(command)
+    }
+
     pub fn opposites(&self) -> &[[String; 2]] {
         self.keys.common.opposites.as_deref().unwrap_or_default()
     }

@@ -10,9 +10,10 @@ use crate::plan::{Against, ExitRule, Step};
 /// One step for each line. There are none unless every line can be compared by itself, since a
 /// pass must speak for the whole test.
 pub fn steps(builder: &RunBuilder, script: &Script, cwd: &Path, other: &str) -> Option<Vec<Step>> {
-    // The line says where the test goes, so the command must not.
-    let other = other.strip_suffix(" %{path}")?.as_bytes();
-    let other = fill_command(other, Dialect::Bash, &|rest| builder.placeholder(rest)).ok()?;
+    let other = fill_command(other.as_bytes(), Dialect::Bash, &|rest| {
+        builder.placeholder(rest)
+    })
+    .ok()?;
     let other_name = outline(&other).first()?.name()?.file_name()?.to_owned();
     // Debian's `opt-19` stands in for `opt`.
     let unnumbered = (other_name.to_str()?)

@@ -90,7 +90,8 @@ pub fn fill(test: &TestFile, plan: &mut Plan) -> Result<(), Problem> {
                 .clone()
                 .unwrap_or_else(|| builder.scratch().to_owned())
         })?;
-        let compared = (settings.against.as_deref())
+        // Each line says where the test goes, so the command must not.
+        let compared = (settings.bare_against())
             .and_then(|other| against::steps(&builder, &script, &cwd, other));
         // `XFAIL:` speaks of the checks, which are then not made.
         plan.known_failure.take_if(|_| compared.is_some());

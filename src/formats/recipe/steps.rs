@@ -96,9 +96,12 @@ pub fn of_recipe(
         .or(file.map(Input::File));
     if let Some(command) = &test.settings.against {
         let own_scrubber = stated.streams[Stream::Stdout as usize].scrubber.as_ref();
-        let script = match (command.strip_suffix(" %{path}"), steps.first()) {
+        let script = match (test.settings.bare_against(), steps.first()) {
             (Some(compiler), Some(compile)) => with_compiler(builder, compiler, compile, &last)?,
-            _ => program::script(builder, command, Dialect::Bash)?,
+            (Some(bare), None) => {
+                program::script(builder, &format!("{bare} %{{path}}"), Dialect::Bash)?
+            }
+            (None, _) => program::script(builder, command, Dialect::Bash)?,
         };
         let against = Against {
             script,

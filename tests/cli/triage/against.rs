@@ -143,7 +143,12 @@ fn a_bare_program_stands_for_the_compiler() {
     project
         .write("a.in", "echo 1\n")
         .script("buggy", r#"sed s/1/2/ "$1" > "$2""#);
-    for (other, status) in [("cp", "pass"), ("./buggy", "fail"), ("'sh %s'", "pass")] {
+    for (other, status) in [
+        ("cp", "pass"),
+        ("./buggy", "fail"),
+        ("'sh %s'", "pass"),
+        ("'sh %{path}'", "pass"),
+    ] {
         project
             .run(&format!("--against {other}"))
             .gives(&[("a.in", status)]);
